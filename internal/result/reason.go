@@ -1,0 +1,134 @@
+package result
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// Outcome is how a run ended.
+type Outcome string
+
+// The outcomes of a run.
+const (
+	Synced     Outcome = "Synced"
+	Planned    Outcome = "Planned"
+	Undone     Outcome = "Undone"
+	Failed     Outcome = "Failed"
+	Blocked    Outcome = "Blocked"
+	Unfinished Outcome = "Unfinished"
+)
+
+// Reason is why a run did not succeed. Two causes share a reason only when
+// the user would do the same thing about them.
+type Reason string
+
+// Reasons that a retry may mend.
+const (
+	DriveUnreachable  Reason = "DriveUnreachable"
+	RateLimited       Reason = "RateLimited"
+	ListingIncomplete Reason = "ListingIncomplete"
+	TransferFailed    Reason = "TransferFailed"
+	Interrupted       Reason = "Interrupted"
+	DestinationBusy   Reason = "DestinationBusy"
+)
+
+// InvalidSettings is a flag or field that cannot be used.
+const InvalidSettings Reason = "InvalidSettings"
+
+// Reasons that need a person.
+const (
+	CredentialsMissing     Reason = "CredentialsMissing"
+	CredentialsInvalid     Reason = "CredentialsInvalid"
+	TokenRejected          Reason = "TokenRejected"
+	DriveAPIDisabled       Reason = "DriveAPIDisabled"
+	SourceNotFound         Reason = "SourceNotFound"
+	PathNotFound           Reason = "PathNotFound"
+	SourceTooLarge         Reason = "SourceTooLarge"
+	DestinationNotWritable Reason = "DestinationNotWritable"
+	DestinationFull        Reason = "DestinationFull"
+	NothingToUndo          Reason = "NothingToUndo"
+)
+
+// Reasons that name a guard. Approval lifts the last three.
+const (
+	SourceEmpty         Reason = "SourceEmpty"
+	RequiredFileMissing Reason = "RequiredFileMissing"
+	DeleteLimitExceeded Reason = "DeleteLimitExceeded"
+	DestinationNotEmpty Reason = "DestinationNotEmpty"
+	Held                Reason = "Held"
+)
+
+// TimedOut is the reason of an Unfinished run.
+const TimedOut Reason = "TimedOut"
+
+// ExitCode is the command's exit status. Scripts and the Job's failure policy
+// rely on these numbers.
+type ExitCode int
+
+// The exit codes.
+const (
+	ExitOK          ExitCode = 0
+	ExitRetry       ExitCode = 1
+	ExitInvalid     ExitCode = 2
+	ExitNeedsPerson ExitCode = 3
+	ExitBlocked     ExitCode = 4
+	ExitUnfinished  ExitCode = 5
+)
+
+var exitCodes = map[Reason]ExitCode{
+	DriveUnreachable:       ExitRetry,
+	RateLimited:            ExitRetry,
+	ListingIncomplete:      ExitRetry,
+	TransferFailed:         ExitRetry,
+	Interrupted:            ExitRetry,
+	DestinationBusy:        ExitRetry,
+	InvalidSettings:        ExitInvalid,
+	CredentialsMissing:     ExitNeedsPerson,
+	CredentialsInvalid:     ExitNeedsPerson,
+	TokenRejected:          ExitNeedsPerson,
+	DriveAPIDisabled:       ExitNeedsPerson,
+	SourceNotFound:         ExitNeedsPerson,
+	PathNotFound:           ExitNeedsPerson,
+	SourceTooLarge:         ExitNeedsPerson,
+	DestinationNotWritable: ExitNeedsPerson,
+	DestinationFull:        ExitNeedsPerson,
+	NothingToUndo:          ExitNeedsPerson,
+	SourceEmpty:            ExitBlocked,
+	RequiredFileMissing:    ExitBlocked,
+	DeleteLimitExceeded:    ExitBlocked,
+	DestinationNotEmpty:    ExitBlocked,
+	Held:                   ExitBlocked,
+	TimedOut:               ExitUnfinished,
+}
+
+// Reasons lists every reason, sorted.
+func Reasons() []Reason { return slices.Sorted(maps.Keys(exitCodes)) }
+
+// ExitCode is the exit status of a run that ends for this reason. A reason
+// from a newer release counts as one that a retry may mend.
+func (r Reason) ExitCode() ExitCode {
+	if r == "" {
+		return ExitOK
+	}
+	return cmp.Or(exitCodes[r], ExitRetry)
+}
+
+// Outcome is the outcome of a run that ends for this reason.
+func (r Reason) Outcome() Outcome {
+	switch r.ExitCode() {
+	case ExitOK:
+		return Synced
+	case ExitBlocked:
+		return Blocked
+	case ExitUnfinished:
+		return Unfinished
+	default:
+		return Failed
+	}
+}
+
+// Approvable reports whether approving the run's plan lifts this reason.
+func (r Reason) Approvable() bool {
+	return r == DeleteLimitExceeded || r == DestinationNotEmpty || r == Held
+}

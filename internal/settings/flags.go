@@ -1,0 +1,126 @@
+package settings
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+// Bind declares a flag for every setting, with r's values as the defaults.
+func (r *Run) Bind(f *pflag.FlagSet) {
+	f.SortFlags = false
+
+	c := &r.Credentials
+	f.StringVar(&c.Path, "credentials", c.Path, "a credential file, or a directory with a file for each key of a Secret (`DIR_OR_FILE`)")
+	f.BoolVar(&c.WorkloadIdentity, "workload-identity", c.WorkloadIdentity, "use the platform's identity instead of --credentials")
+	f.StringVar(&c.RcloneRemote, "rclone-remote", c.RcloneRemote, "the `NAME` of the remote to take from an rclone.conf")
+	f.StringVar(&c.Impersonate, "impersonate", c.Impersonate, "the `EMAIL` of the user whom a service account acts as")
+
+	s := &r.Source
+	f.StringVar(&s.Folder, "folder", s.Folder, "the Drive folder or shared drive, by `LINK_OR_ID`")
+	f.StringVar(&s.Path, "path", s.Path, "a `PATH` below the folder")
+	f.StringArrayVar(&s.Include, "include", s.Include, "mirror only files that match this rclone `GLOB` (repeatable)")
+	f.StringArrayVar(&s.Exclude, "exclude", s.Exclude, "leave out files that match this rclone `GLOB`, even if included (repeatable)")
+	f.Var(choice(&s.GoogleDocs, DocsExport, DocsSkip), "google-docs", "what to do with Docs, Sheets, Slides and Drawings: `Export|Skip`")
+	f.StringSliceVar(&s.ExportFormats, "export-formats", s.ExportFormats, "file `EXTENSIONS` to export to, most wanted first")
+	f.Var(choice(&s.Shortcuts, ShortcutsSkip, ShortcutsFollow), "shortcuts", "what to do with shortcuts: `Skip|Follow`")
+	f.DurationVar(&s.FullListingInterval, "full-listing-interval", s.FullListingInterval, "the longest time to trust the change feed; 0s never trusts it")
+
+	d := &r.Destination
+	f.StringVar(&d.Dir, "dest", d.Dir, "the `DIR` to keep equal to Drive")
+	f.BoolVar(&d.Prune, "prune", d.Prune, "remove what is no longer in Drive")
+	f.DurationVar(&d.TrashRetention, "trash-retention", d.TrashRetention, "how long to keep deleted and overwritten files; 0s keeps nothing")
+	f.StringVar(&d.Manifest, "manifest", d.Manifest, "write a JSON list of the files to this `PATH` inside --dest")
+
+	g := &r.Guards
+	f.Var(parsed[DeleteLimit]{&g.MaxDelete, ParseDeleteLimit}, "max-delete", "block a run that would delete more files than `N|P%`")
+	f.IntVar(&g.MinFiles, "min-files", g.MinFiles, "block a run that finds fewer than `N` files")
+	f.StringArrayVar(&g.RequiredFiles, "require", g.RequiredFiles, "block a run that does not find this `PATH` (repeatable)")
+	f.Var(parsed[Space]{&g.MinFreeSpace, ParseSpace}, "min-free-space", "leave this much of the filesystem free: `SIZE|P%`")
+
+	n := &r.Notify
+	f.Var((*targets)(&n.Targets), "notify", "post these events to the URL in a file: `EVENTS=FILE` (repeatable)")
+	f.StringVar(&n.Name, "notify-name", n.Name, "the `NAME` of this mirror in notifications")
+	f.DurationVar(&n.WarnBefore, "warn-before", n.WarnBefore, "how long before the token's end to warn")
+
+	f.StringVar(&r.BandwidthLimit, "bandwidth-limit", r.BandwidthLimit, "the most bytes to download each second, as a `RATE` such as 10M")
+	f.DurationVar(&r.Timeout, "timeout", r.Timeout, "stop after this long; the next run goes on from there")
+	f.StringVar(&r.Approve, "approve", r.Approve, "carry out the blocked `PLAN` with this ID")
+	f.BoolVar(&r.Full, "full", r.Full, "list every folder, and try skipped files again")
+	f.BoolVar(&r.DryRun, "dry-run", r.DryRun, "show the plan and change nothing")
+	f.StringVar(&r.ResultFile, "result", r.ResultFile, "write the result as JSON to this `FILE`")
+}
+
+// Args returns the flags that turn the defaults into r. Each is one
+// "--name=value" word, so that no value can be taken for a flag.
+func (r Run) Args() []string {
+	var given, standard pflag.FlagSet
+	defaults := Defaults()
+	r.Bind(&given)
+	defaults.Bind(&standard)
+
+	var args []string
+	given.VisitAll(func(flag *pflag.Flag) {
+		if flag.Value.String() == standard.Lookup(flag.Name).Value.String() {
+			return
+		}
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(interface{ GetSlice() []string }); ok {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			args = append(args, "--"+flag.Name+"="+value)
+		}
+	})
+	return args
+}
+
+// parsed is a flag whose value has a parser of its own.
+type parsed[T fmt.Stringer] struct {
+	value *T
+	parse func(string) (T, error)
+}
+
+func (p parsed[T]) Type() string   { return "value" }
+func (p parsed[T]) String() string { return (*p.value).String() }
+
+func (p parsed[T]) Set(text string) error {
+	value, err := p.parse(text)
+	if err == nil {
+		*p.value = value
+	}
+	return err
+}
+
+func (p DocsPolicy) String() string     { return string(p) }
+func (p ShortcutPolicy) String() string { return string(p) }
+
+func choice[T interface {
+	~string
+	fmt.Stringer
+}](value *T, options ...T) pflag.Value {
+	return parsed[T]{value, func(text string) (T, error) { return oneOf(text, options...) }}
+}
+
+// targets is the repeatable --notify flag.
+type targets []Target
+
+func (t *targets) Type() string   { return "targets" }
+func (t *targets) String() string { return strings.Join(t.GetSlice(), " ") }
+
+func (t *targets) Set(text string) error {
+	target, err := parseTarget(text)
+	if err == nil {
+		*t = append(*t, target)
+	}
+	return err
+}
+
+func (t *targets) GetSlice() []string {
+	texts := make([]string, len(*t))
+	for i, target := range *t {
+		texts[i] = target.String()
+	}
+	return texts
+}

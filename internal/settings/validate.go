@@ -1,0 +1,74 @@
+package settings
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/drivesync-io/drivesync/internal/result"
+)
+
+// StateDir is the directory in the destination that holds state and trash.
+const StateDir = ".drivesync"
+
+// Validate returns the first setting that cannot be used, as InvalidSettings.
+// Globs and the bandwidth limit are rclone's to judge, when the run starts.
+func (r Run) Validate() error {
+	if problem := r.problem(); problem != "" {
+		return result.Errorf(result.InvalidSettings, "%s.", problem)
+	}
+	return nil
+}
+
+func (r Run) problem() string {
+	switch c := r.Credentials; {
+	case r.Destination.Dir == "":
+		return "--dest is missing: name the directory to keep equal to Drive"
+	case c.Path == "" && !c.WorkloadIdentity:
+		return "--credentials is missing: name a credential file, or a directory of keys"
+	case c.Path != "" && c.WorkloadIdentity:
+		return "--credentials and --workload-identity exclude each other: keep one"
+	case r.Timeout <= 0:
+		return "--timeout must be longer than zero, such as 1h"
+	case r.Guards.MinFiles < 0:
+		return "--min-files cannot be negative: 0 turns the guard off"
+	case min(r.Source.FullListingInterval, r.Destination.TrashRetention, r.Notify.WarnBefore) < 0:
+		return "--full-listing-interval, --trash-retention and --warn-before cannot be negative: use 0s for none"
+	}
+	if r.Source.Folder != "" {
+		if _, err := ParseFolder(r.Source.Folder); err != nil {
+			return fmt.Sprintf("The folder cannot be used: %v", err)
+		}
+	}
+	for _, extension := range r.Source.ExportOrder() {
+		if ExportTypes(extension) == nil {
+			return fmt.Sprintf("Google does not export to %q: choose among %s", extension, strings.Join(ExportExtensions(), ", "))
+		}
+	}
+	if slices.Contains(PathParts(r.Source.Path), "..") {
+		return `The source path cannot contain "..": give the higher folder's link as the folder`
+	}
+	for _, file := range r.Guards.RequiredFiles {
+		if !insideMirror(file) {
+			return fmt.Sprintf("The required file %q is not inside the mirror: give a path such as index.html", file)
+		}
+	}
+	if manifest := r.Destination.Manifest; manifest != "" && !insideMirror(manifest) {
+		return fmt.Sprintf("The manifest %q is not inside the mirror: give a path such as manifest.json", manifest)
+	}
+	return ""
+}
+
+// PathParts splits a slash-separated path, ignoring stray slashes and ".".
+func PathParts(p string) []string {
+	return slices.DeleteFunc(strings.Split(p, "/"), func(part string) bool { return part == "" || part == "." })
+}
+
+// CleanPath writes a path in the mirror as plans do: "./a//b" becomes "a/b".
+func CleanPath(p string) string { return path.Join(PathParts(p)...) }
+
+func insideMirror(p string) bool {
+	parts := PathParts(p)
+	return len(parts) > 0 && !slices.Contains(parts, "..") && !slices.Contains(parts, StateDir)
+}
