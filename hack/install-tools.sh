@@ -1,0 +1,119 @@
+#!/usr/bin/env bash
+# Puts pinned tools in .cache/tools/bin. It needs no root.
+#
+#   hack/install-tools.sh TOOL_OR_GROUP...
+#
+# A tool that is there at the right version costs nothing.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+tools=$root/.cache/tools
+bin=$tools/bin
+
+install() {
+  case $1 in
+    # Groups, named after the make target that needs them.
+    generate) each controller-gen ;;
+    lint) each generate golangci-lint ;;
+    test) each kubernetes-server etcd kubectl rclone helm kustomize prometheus ;;
+    image) each buildah ;;
+    demo) each kubernetes-server etcd kubectl helm kubelet runc containerd cni busybox iproute2 image ;;
+    demo-full) each demo vault prometheus alertmanager external-secrets ;;
+    e2e) each demo-full rclone kustomize tofu local-path-provisioner ;;
+
+    etcd) conda_package etcd=3.4.16 etcd ;;
+    golangci-lint) conda_package golangci-lint=2.12.2 golangci-lint ;;
+    helm) conda_package kubernetes-helm=4.2.0 helm ;;
+    kubectl) conda_package kubernetes-client=1.34.3 kubectl ;;
+    kubelet) conda_package kubernetes-node=1.34.3 kubelet ;;
+    kubernetes-server) conda_package kubernetes-server=1.34.3 kube-apiserver kube-controller-manager kube-scheduler ;;
+    kustomize) conda_package kustomize=5.8.1 kustomize ;;
+    prometheus) conda_package prometheus=2.34.0 prometheus promtool ;;
+    rclone) conda_package rclone=1.73.3 rclone ;;
+    runc) conda_package runc=1.4.1 runc ;;
+    tofu) conda_package opentofu=1.11.5 tofu && conda_package terraform-provider-kubernetes=3.1.0 ;;
+    vault) conda_package vault=2.0.1 vault ;;
+
+    alertmanager) debian_package prometheus-alertmanager usr/bin/prometheus-alertmanager ;;
+    buildah) debian_package buildah usr/bin/buildah ;;
+    busybox) debian_package busybox-static ;;
+    cni) debian_package containernetworking-plugins ;;
+    containerd) debian_package containerd usr/bin/{containerd,containerd-shim-runc-v2,ctr} ;;
+    iproute2) command -v ip >/dev/null || debian_package iproute2 bin/ip ;;
+
+    controller-gen | external-secrets | local-path-provisioner) go_module "$1" ;;
+    *) die "unknown tool '$1'; the names are at the top of $0" ;;
+  esac
+}
+
+each() { for tool; do install "$tool"; done; }
+die() { echo "install-tools: $*" >&2 && exit 1; }
+
+# A stamp is written last, so an interrupted install is done again.
+installed() { [ "$(cat "$tools/stamps/$1" 2>/dev/null)" = "$2" ]; }
+stamp() { echo "$2" >"$tools/stamps/$1"; }
+
+# conda_package NAME=VERSION PROGRAM...
+conda_package() {
+  local spec=$1 name=${1%=*} conda program
+  shift
+  installed "$name" "$spec" && return
+  conda=$(command -v micromamba || command -v mamba || command -v conda) ||
+    die "$name comes from conda-forge, which needs micromamba, mamba or conda: https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html"
+  echo "Installing $spec from conda-forge"
+  rm -rf "$tools/conda/$name"
+  "$conda" create --quiet --yes --prefix "$tools/conda/$name" --override-channels --channel conda-forge "$spec" >/dev/null
+  for program; do ln -sf "../conda/$name/bin/$program" "$bin/$program"; done
+  stamp "$name" "$spec"
+}
+
+# debian_package NAME PROGRAM_PATH...
+# Unpacks the package, with the libraries that this machine lacks. Installing
+# it would need root, and would start its service.
+debian_package() {
+  local name=$1 dir=$tools/debian/$1 library deb program
+  shift
+  installed "$name" unpacked && return
+  command -v apt-get >/dev/null || die "$name comes from Debian or Ubuntu, and this machine has no apt-get"
+  echo "Unpacking $name from the system's package archive"
+  rm -rf "$dir" && mkdir -p "$dir" "$tools/apt/lists/partial" "$tools/apt/cache"
+  if [ -z "${apt_updated:-}" ]; then apt_get update && apt_updated=1; fi
+  (
+    cd "$dir"
+    apt_get download "$name"
+    for library in $(apt_get install --simulate --no-install-recommends "$name" | awk '$1 == "Inst" && $2 ~ /^lib/ && $2 !~ /^libjs/ {print $2}'); do
+      apt_get download "$library"
+    done
+    for deb in *.deb; do dpkg-deb --extract "$deb" . && rm "$deb"; done
+  )
+  for program; do
+    cat >"$bin/${program##*/}" <<WRAPPER
+#!/bin/sh
+dir=\$(dirname "\$0")/../debian/$name
+export LD_LIBRARY_PATH="\$dir/usr/lib/$(uname -m)-linux-gnu:\$dir/lib/$(uname -m)-linux-gnu"
+exec "\$dir/$program" "\$@"
+WRAPPER
+    chmod +x "$bin/${program##*/}"
+  done
+  stamp "$name" unpacked
+}
+
+apt_get() {
+  apt-get -qq -o Dir::State::Lists="$tools/apt/lists" -o Dir::Cache="$tools/apt/cache" \
+    -o Debug::NoLocking=true -o APT::Sandbox::User="$(id -un)" "$@"
+}
+
+# go_module NAME builds the tool that hack/tools/NAME/go.mod pins.
+go_module() {
+  local module=$root/hack/tools/$1 sum
+  sum=$(cksum <"$module/go.mod")
+  installed "$1" "$sum" && return
+  command -v go >/dev/null || die "$1 is built with Go: https://go.dev/dl/"
+  echo "Compiling $1 (once; this takes minutes)"
+  CGO_ENABLED=0 go -C "$module" build -ldflags='-s -w' -o "$bin/$1" "$(awk '$1 == "tool" {print $2}' "$module/go.mod")"
+  stamp "$1" "$sum"
+}
+
+[ $# -gt 0 ] || die "usage: $0 TOOL_OR_GROUP..."
+mkdir -p "$bin" "$tools/stamps"
+each "$@"
