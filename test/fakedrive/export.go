@@ -1,0 +1,95 @@
+package fakedrive
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+)
+
+// editor is one of Google's own kinds of document. Its first format is the default.
+type editor struct {
+	path    string
+	formats []string
+}
+
+var editors = map[Kind]editor{
+	Document:     {"document", []string{"docx", "odt", "rtf", "pdf", "txt", "html", "zip", "epub", "md"}},
+	Spreadsheet:  {"spreadsheets", []string{"xlsx", "ods", "pdf", "csv", "tsv", "zip"}},
+	Presentation: {"presentation", []string{"pptx", "odp", "pdf", "txt"}},
+	Drawing:      {"drawings", []string{"svg", "pdf", "png", "jpg"}},
+	Form:         {"forms", nil},
+}
+
+var exportTypes = map[string]string{
+	"csv":  "text/csv",
+	"docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+	"epub": "application/epub+zip",
+	"html": "text/html",
+	"jpg":  "image/jpeg",
+	"md":   "text/markdown",
+	"odp":  "application/vnd.oasis.opendocument.presentation",
+	"ods":  "application/x-vnd.oasis.opendocument.spreadsheet",
+	"odt":  "application/vnd.oasis.opendocument.text",
+	"pdf":  "application/pdf",
+	"png":  "image/png",
+	"pptx": "application/vnd.openxmlformats-officedocument.presentationml.presentation",
+	"rtf":  "application/rtf",
+	"svg":  "image/svg+xml",
+	"tsv":  "text/tab-separated-values",
+	"txt":  "text/plain",
+	"xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+	"zip":  "application/zip",
+}
+
+// An export is the document's text, its format, and a stamp that makes it
+// differ from every other export.
+const stampFormat = "[export %08d]\n"
+
+var stamp = regexp.MustCompile(`\[export \d{8}\]\n$`)
+
+// Exported is what a Tree holds for a document that was exported to a format.
+func Exported(text, extension string) string { return text + "\n[as " + extension + "]" }
+
+func (it *Item) exportLinks() object {
+	links := object{}
+	for _, extension := range editors[it.kind].formats {
+		query := url.Values{"id": {it.id}, "exportFormat": {extension}}
+		if it.resourceKey != "" {
+			query.Set("resourcekey", it.resourceKey)
+		}
+		links[exportTypes[extension]] = "https://" + docsHost + "/feeds/download/" + editors[it.kind].path + "/Export?" + query.Encode()
+	}
+	return links
+}
+
+// export redirects to an address that needs no sign-in, and so is a secret.
+func (s *Server) export(c *call) *apiError {
+	doc, failure := s.fetch(c)
+	if failure != nil {
+		return failure
+	}
+	if !slices.Contains(editors[doc.kind].formats, c.query.Get("exportFormat")) {
+		return invalid("The requested conversion is not supported.")
+	}
+	http.Redirect(c.w, c.r, "https://"+contentHost+"/export/"+s.accounts.signature+"?"+c.query.Encode(), http.StatusTemporaryRedirect)
+	return nil
+}
+
+// exportContent sends no length and honours no Range.
+func (s *Server) exportContent(c *call) *apiError {
+	if c.Path != "/export/"+s.accounts.signature {
+		return notFound(c.IDs[0])
+	}
+	doc, failure := s.fetch(c)
+	if failure != nil {
+		return failure
+	}
+	extension := c.query.Get("exportFormat")
+	c.w.Header().Set("Content-Type", exportTypes[extension])
+	body := &bodyWriter{ResponseWriter: c.w, call: c, meter: &s.meter}
+	body.flush()
+	_, _ = fmt.Fprintf(body, "%s"+stampFormat, Exported(doc.content.text, extension), s.exports.Add(1))
+	return nil
+}

@@ -1,0 +1,80 @@
+package fakedrive
+
+import "net/http"
+
+// A Fault is one way for a reply to go wrong. One that does not fit the request,
+// such as a cut body for a sign-in, changes nothing.
+type Fault struct {
+	kind    faultKind
+	failure apiError
+	bytes   int64
+}
+
+type faultKind int
+
+const (
+	noFault faultKind = iota
+	errorReply
+	htmlReply
+	reset
+	hang
+	cut
+	stall
+	corrupt
+	slow
+	ignoreRange
+	halfGroup
+	emptyGroup
+	incompleteSearch
+	emptyPage
+)
+
+// Error is one of Drive's JSON errors, such as Error(403, "userRateLimitExceeded"),
+// Error(429, "rateLimitExceeded") or Error(503, "backendError").
+func Error(status int, reason string) Fault {
+	return Fault{kind: errorReply, failure: apiError{status, reason, http.StatusText(status)}}
+}
+
+// APIDisabled is the reply of a project in which the Drive API is not enabled.
+func APIDisabled() Fault {
+	return Fault{kind: errorReply, failure: apiError{http.StatusForbidden, reasonAPIDisabled,
+		"Google Drive API has not been used in project " + projectNumber + " before or it is disabled. Enable it by visiting " +
+			activationURL + " then retry."}}
+}
+
+// HTMLPage is an error page from Google's front end, with no reason in it.
+func HTMLPage(status int) Fault { return Fault{kind: htmlReply, failure: apiError{status: status}} }
+
+// Reset drops the request with no reply.
+func Reset() Fault { return Fault{kind: reset} }
+
+// Hang holds the request, with no reply, until the client gives up.
+func Hang() Fault { return Fault{kind: hang} }
+
+// CutAfter drops a download, export or listing after this many bytes of its body.
+func CutAfter(bytes int64) Fault { return Fault{kind: cut, bytes: bytes} }
+
+// StallAfter sends this many bytes of a body, and then nothing.
+func StallAfter(bytes int64) Fault { return Fault{kind: stall, bytes: bytes} }
+
+// Corrupt changes the first byte of a body.
+func Corrupt() Fault { return Fault{kind: corrupt} }
+
+// Slow sends a body at this many bytes a second.
+func Slow(bytesPerSecond int64) Fault { return Fault{kind: slow, bytes: bytesPerSecond} }
+
+// IgnoreRange answers a ranged download with the whole file, as HTTP allows.
+func IgnoreRange() Fault { return Fault{kind: ignoreRange} }
+
+// HalfGroup answers a listing of several folders for only every second one,
+// with no sign that anything is missing. A listing of one folder is unharmed.
+func HalfGroup() Fault { return Fault{kind: halfGroup} }
+
+// EmptyGroup is HalfGroup for all of the folders.
+func EmptyGroup() Fault { return Fault{kind: emptyGroup} }
+
+// IncompleteSearch drops half of a listing's page and sets incompleteSearch.
+func IncompleteSearch() Fault { return Fault{kind: incompleteSearch} }
+
+// EmptyPage answers with no files or changes, and a token for the same place.
+func EmptyPage() Fault { return Fault{kind: emptyPage} }

@@ -1,0 +1,119 @@
+package fakedrive
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// Op is a kind of request.
+type Op string
+
+// The kinds of request.
+const (
+	OpToken      Op = "token"
+	OpConsent    Op = "consent"
+	OpGet        Op = "files.get"
+	OpList       Op = "files.list"
+	OpDownload   Op = "download"
+	OpStartToken Op = "changes.getStartPageToken"
+	OpChanges    Op = "changes.list"
+	OpAbout      Op = "about.get"
+	OpDrive      Op = "drives.get"
+	// OpExport opens an export link, which redirects to an OpExportContent.
+	OpExport        Op = "export"
+	OpExportContent Op = "export content"
+	// OpWrite is any attempt to change Drive. It is always refused.
+	OpWrite   Op = "write"
+	OpUnknown Op = "unknown"
+)
+
+// units is what Google charges against the quota.
+func (op Op) units() int {
+	switch op {
+	case OpToken, OpConsent, OpExportContent:
+		return 0
+	case OpList, OpChanges:
+		return 100
+	case OpDownload, OpExport:
+		return 200
+	case OpWrite:
+		return 50
+	default:
+		return 5
+	}
+}
+
+// Request is what hooks and the request log see of a request.
+type Request struct {
+	Op     Op
+	Method string
+	Path   string
+	// IDs are the item asked for, the folders listed, or the shared drive whose feed is read.
+	IDs []string
+	// Range is a download's Range header.
+	Range string
+	// Account is whom the access token stands for, if it is valid.
+	Account string
+}
+
+// A Match picks requests.
+type Match func(Request) bool
+
+// Any matches every request.
+func Any(Request) bool { return true }
+
+// Is matches requests of these kinds.
+func Is(ops ...Op) Match { return func(r Request) bool { return slices.Contains(ops, r.Op) } }
+
+// For narrows a Match to requests that name the item.
+func (m Match) For(it *Item) Match {
+	return func(r Request) bool { return slices.Contains(r.IDs, it.id) && m(r) }
+}
+
+const apiPrefix = "/drive/v3/"
+
+func describe(r *http.Request) Request {
+	request := Request{Op: OpUnknown, Method: r.Method, Path: r.URL.Path, Range: r.Header.Get("Range")}
+	query := r.URL.Query()
+	switch host := strings.TrimSuffix(r.Host, ":443"); {
+	case r.Method == http.MethodPost && slices.Contains([]string{"/token", "/o/oauth2/token", "/oauth2/v4/token"}, r.URL.Path):
+		request.Op = OpToken
+	case host == accountsHost && strings.HasSuffix(r.URL.Path, "/auth"):
+		request.Op = OpConsent
+	case r.Method != http.MethodGet && r.Method != http.MethodHead:
+		request.Op = OpWrite
+	case host == docsHost:
+		request.Op, request.IDs = OpExport, []string{query.Get("id")}
+	case host == contentHost:
+		request.Op, request.IDs = OpExportContent, []string{query.Get("id")}
+	case host == apiHost && strings.HasPrefix(r.URL.Path, apiPrefix):
+		request.Op, request.IDs = describeAPI(r)
+	}
+	return request
+}
+
+func describeAPI(r *http.Request) (Op, []string) {
+	query := r.URL.Query()
+	switch resource, id, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, apiPrefix), "/"); {
+	case strings.Contains(id, "/"):
+		return OpUnknown, nil
+	case resource == "files" && id == "":
+		search, _ := parseSearch(query.Get("q"))
+		return OpList, search.parents
+	case resource == "files" && query.Get("alt") == "media":
+		return OpDownload, []string{id}
+	case resource == "files":
+		return OpGet, []string{id}
+	case resource == "changes" && id == "startPageToken":
+		return OpStartToken, query["driveId"]
+	case resource == "changes" && id == "":
+		return OpChanges, query["driveId"]
+	case resource == "about":
+		return OpAbout, nil
+	case resource == "drives" && id != "":
+		return OpDrive, []string{id}
+	default:
+		return OpUnknown, nil
+	}
+}
