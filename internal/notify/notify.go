@@ -2,6 +2,7 @@
 package notify
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -35,7 +36,9 @@ type Memory struct {
 
 // Told is what one receiver has acknowledged.
 type Told struct {
-	Revision string    `json:"revision,omitempty"`
+	Revision string `json:"revision,omitempty"`
+	// Owed is set while a Changed event has not arrived.
+	Owed     bool      `json:"owed,omitempty"`
 	Token    string    `json:"token,omitempty"`
 	WarnedAt time.Time `json:"warnedAt,omitzero"`
 }
@@ -59,6 +62,7 @@ func Announce(ctx context.Context, client *http.Client, s settings.Notify, run R
 			for _, event := range due(target, told[i], run, token, s.WarnBefore) {
 				if err := post(ctx, client, target.URLFile, newPayload(event, s.Name, run, token)); err != nil {
 					failures[i] = append(failures[i], fmt.Errorf("the %s notification to the URL in %s was not delivered: %w", event, target.URLFile, err))
+					told[i].Owed = told[i].Owed || event == settings.EventChanged
 					continue
 				}
 				told[i] = told[i].after(event, run, token)
@@ -78,7 +82,7 @@ func Announce(ctx context.Context, client *http.Client, s settings.Notify, run R
 func due(target settings.Target, told Told, run Run, token result.Token, warnBefore time.Duration) []settings.Event {
 	synced := run.Result.Outcome == result.Synced
 	// A receiver that has been told nothing waits for a run that has something to show.
-	changed := run.Revision != "" && run.Revision != told.Revision && (told.Revision != "" || synced || madeChanges(run.Result))
+	news := run.Revision != "" && run.Revision != told.Revision && (told.Revision != "" || synced || madeChanges(run.Result))
 	ending := !token.ExpiresAt.IsZero() && !run.Now.Before(token.ExpiresAt.Add(-warnBefore))
 	warned := told.Token == token.Fingerprint && run.Now.Before(told.WarnedAt.Add(warningInterval))
 
@@ -88,7 +92,7 @@ func due(target settings.Target, told Told, run Run, token result.Token, warnBef
 			events = append(events, event)
 		}
 	}
-	add(settings.EventChanged, changed)
+	add(settings.EventChanged, news || told.Owed)
 	add(settings.EventSucceeded, synced)
 	add(settings.EventTokenExpiring, ending && !warned)
 	return events
@@ -97,7 +101,7 @@ func due(target settings.Target, told Told, run Run, token result.Token, warnBef
 func (t Told) after(event settings.Event, run Run, token result.Token) Told {
 	switch event {
 	case settings.EventChanged:
-		t.Revision = run.Revision
+		t.Revision, t.Owed = cmp.Or(run.Revision, t.Revision), false
 	case settings.EventTokenExpiring:
 		t.Token, t.WarnedAt = token.Fingerprint, run.Now.UTC().Truncate(time.Second)
 	case settings.EventSucceeded:
