@@ -1,0 +1,83 @@
+package v1alpha1
+
+// ConditionType is the type of a DriveSync's condition.
+type ConditionType string
+
+// The conditions.
+const (
+	// ConditionReady is True when the current sync settings have synced, the
+	// latest run succeeded and none is overdue. It is absent while suspended.
+	ConditionReady ConditionType = "Ready"
+	// ConditionReconciling is present while the operator is on its way to Ready.
+	ConditionReconciling ConditionType = "Reconciling"
+	// ConditionStalled is present while a person is needed.
+	ConditionStalled ConditionType = "Stalled"
+	// ConditionSuspended is present while spec.suspend is set.
+	ConditionSuspended ConditionType = "Suspended"
+	// ConditionTokenExpiring is True when the token's known end is near or past.
+	ConditionTokenExpiring ConditionType = "TokenExpiring"
+	// ConditionIncomplete is True when Drive items are skipped or old copies kept.
+	ConditionIncomplete ConditionType = "Incomplete"
+	// ConditionSecretStale is present while External Secrets Operator cannot read
+	// the store. Syncs go on with the Secret that it last delivered.
+	ConditionSecretStale ConditionType = "SecretStale"
+)
+
+// Reason is the reason of a condition, an event or a run. Those that the sync
+// command reports, such as DeleteLimitExceeded, are passed on as they are.
+type Reason string
+
+// Reasons for Ready when nothing is wrong, and for Suspended.
+const (
+	ReasonSynced           Reason = "Synced"
+	ReasonSyncing          Reason = "Syncing"
+	ReasonWaitingForSecret Reason = "WaitingForSecret"
+	ReasonSuspended        Reason = "Suspended"
+)
+
+// Reasons that keep the operator from starting a run.
+const (
+	ReasonInvalidSpec            Reason = "InvalidSpec"
+	ReasonDestinationConflict    Reason = "DestinationConflict"
+	ReasonClaimNotFound          Reason = "ClaimNotFound"
+	ReasonClaimIsBlockDevice     Reason = "ClaimIsBlockDevice"
+	ReasonClaimInUse             Reason = "ClaimInUse"
+	ReasonExternalSecretsMissing Reason = "ExternalSecretsMissing"
+	ReasonNameConflict           Reason = "NameConflict"
+	ReasonApplyRefused           Reason = "ApplyRefused"
+)
+
+// Reasons for a run that does not start.
+const (
+	ReasonPodRefused      Reason = "PodRefused"
+	ReasonUnschedulable   Reason = "Unschedulable"
+	ReasonImagePullFailed Reason = "ImagePullFailed"
+	ReasonPodNotStarted   Reason = "PodNotStarted"
+	ReasonOverdue         Reason = "Overdue"
+)
+
+// Reasons for a run that left no result.
+const (
+	ReasonOOMKilled        Reason = "OOMKilled"
+	ReasonCrashed          Reason = "Crashed"
+	ReasonDeadlineExceeded Reason = "DeadlineExceeded"
+	ReasonDisrupted        Reason = "Disrupted"
+	ReasonResultLost       Reason = "ResultLost"
+)
+
+// Reasons for TokenExpiring.
+const (
+	ReasonTokenExpiring Reason = "TokenExpiring"
+	ReasonTokenExpired  Reason = "TokenExpired"
+	ReasonTokenValid    Reason = "TokenValid"
+	ReasonNeverExpires  Reason = "NeverExpires"
+	ReasonExpiryUnknown Reason = "ExpiryUnknown"
+)
+
+// Reasons for Incomplete and SecretStale.
+const (
+	ReasonComplete              Reason = "Complete"
+	ReasonItemsSkipped          Reason = "ItemsSkipped"
+	ReasonStaleCopies           Reason = "StaleCopies"
+	ReasonExternalSecretFailing Reason = "ExternalSecretFailing"
+)

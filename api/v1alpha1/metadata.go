@@ -1,0 +1,60 @@
+package v1alpha1
+
+// Annotations that a user sets on a DriveSync. The operator copies each to the
+// Job that it starts for it.
+const (
+	// AnnotationSyncRequested starts one run, with a full listing, for each new value.
+	AnnotationSyncRequested = "drivesync.io/sync-requested"
+	// AnnotationApprovePlan starts one run that may carry out the plan with this ID.
+	AnnotationApprovePlan = "drivesync.io/approve-plan"
+)
+
+// Labels on the objects that are made for a DriveSync.
+const (
+	// LabelApp is AppName on all of them.
+	LabelApp = "app.kubernetes.io/name"
+	// LabelComponent is ComponentSync on all of them.
+	LabelComponent = "app.kubernetes.io/component"
+	// LabelName is the DriveSync's name, shortened with a hash if it has over 63 characters.
+	LabelName = "drivesync.io/name"
+	// LabelUID is the DriveSync's UID, which tells it from an earlier one of the same name.
+	LabelUID = "drivesync.io/uid"
+	// LabelTask is the Task of a Job and its pods.
+	LabelTask = "drivesync.io/task"
+	// LabelCreatedClaim is "true" on a claim that the operator created. Sync pods
+	// get an fsGroup on such a claim only.
+	LabelCreatedClaim = "drivesync.io/created"
+)
+
+// The values of LabelApp and LabelComponent.
+const (
+	AppName       = "drivesync"
+	ComponentSync = "sync"
+)
+
+// Task is what a Job does. Only TaskSync affects a DriveSync's status.
+type Task string
+
+// The tasks.
+const (
+	TaskSync    Task = "sync"
+	TaskPlan    Task = "plan"
+	TaskHistory Task = "history"
+	TaskUndo    Task = "undo"
+)
+
+// Annotations that the operator keeps on the objects that it makes.
+const (
+	// AnnotationOwner is the DriveSync's whole name, which may not fit in a label.
+	AnnotationOwner = "drivesync.io/owner"
+	// AnnotationSettings is a digest of the sync settings that a Job runs with.
+	AnnotationSettings = "drivesync.io/settings"
+	// AnnotationTemplate is a digest of the template that a Job was made from.
+	AnnotationTemplate = "drivesync.io/template"
+	// AnnotationSequence numbers the Jobs that the operator starts itself.
+	AnnotationSequence = "drivesync.io/sequence"
+	// AnnotationGeneration is the DriveSync's generation when such a Job was started.
+	AnnotationGeneration = "drivesync.io/generation"
+	// AnnotationRefresh changes on an ExternalSecret to have the store read at once.
+	AnnotationRefresh = "drivesync.io/refresh"
+)

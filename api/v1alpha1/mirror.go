@@ -1,0 +1,188 @@
+package v1alpha1
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+)
+
+// Source is a Drive folder and a choice among its files.
+//
+// +kubebuilder:validation:XValidation:rule="(has(self.folder) && size(self.folder) > 0) || (has(self.path) && size(self.path) > 0)",message="set folder, path or both"
+type Source struct {
+	// A folder or shared drive, by its link or ID.
+	// +kubebuilder:validation:MaxLength=2048
+	// +optional
+	Folder string `json:"folder,omitempty"`
+
+	// A path below the folder. Without a folder it starts at the root_folder_id
+	// or team_drive of an rclone.conf, else at My Drive.
+	// +kubebuilder:validation:MaxLength=4096
+	// +kubebuilder:validation:XValidation:rule="!self.matches('(^|/)[.][.](/|$)')",message="must not contain '..'; give the higher folder's link as the folder"
+	// +optional
+	Path string `json:"path,omitempty"`
+
+	// Mirror only the files that match one of these rclone globs, such as "*.pdf".
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=1024
+	// +listType=atomic
+	// +optional
+	Include []string `json:"include,omitempty"`
+
+	// Leave out the files that match one of these rclone globs, such as
+	// "drafts/**", even if included. A filtered-out file on the volume is left
+	// alone, unless a sync put it there.
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=1024
+	// +listType=atomic
+	// +optional
+	Exclude []string `json:"exclude,omitempty"`
+
+	// Whether to Export or Skip Google Docs, Sheets, Slides and Drawings.
+	// +kubebuilder:default=Export
+	// +optional
+	GoogleDocs DocsPolicy `json:"googleDocs,omitempty"`
+
+	// The file extensions to export to, most wanted first, such as [md, csv]. A
+	// document that has none of them gets its default format.
+	// +kubebuilder:default={docx,xlsx,pptx,svg}
+	// +kubebuilder:validation:MaxItems=32
+	// +kubebuilder:validation:items:MaxLength=16
+	// +listType=atomic
+	// +optional
+	ExportFormats []string `json:"exportFormats,omitempty"`
+
+	// Whether to Skip or Follow shortcuts. With Follow, whoever can edit the
+	// folder can publish any file that the account can read.
+	// +kubebuilder:default=Skip
+	// +optional
+	Shortcuts ShortcutPolicy `json:"shortcuts,omitempty"`
+
+	// The longest time that Drive's change feed is trusted before every folder is
+	// listed again. 0s lists them all on every run.
+	// +kubebuilder:default="1h"
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >= duration('0s')",message="must be a duration in h, m or s, such as 6h; a day is 24h"
+	// +optional
+	FullListingInterval *metav1.Duration `json:"fullListingInterval,omitempty"`
+}
+
+// DocsPolicy says what happens to Google's own document types.
+//
+// +kubebuilder:validation:Enum=Export;Skip
+type DocsPolicy string
+
+// The policies for Google Docs.
+const (
+	DocsExport DocsPolicy = "Export"
+	DocsSkip   DocsPolicy = "Skip"
+)
+
+// ShortcutPolicy says what happens to Drive shortcuts.
+//
+// +kubebuilder:validation:Enum=Skip;Follow
+type ShortcutPolicy string
+
+// The policies for shortcuts.
+const (
+	ShortcutsSkip   ShortcutPolicy = "Skip"
+	ShortcutsFollow ShortcutPolicy = "Follow"
+)
+
+// Destination is a directory on a claim.
+type Destination struct {
+	// The PersistentVolumeClaim, in this namespace.
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$`
+	ClaimName string `json:"claimName"`
+
+	// A directory in the claim, which the run creates. The default is the claim's root.
+	// +kubebuilder:validation:MaxLength=1024
+	// +kubebuilder:validation:XValidation:rule="!self.matches('(^|/)([.][.]|[.]drivesync)(/|$)')",message="must be a directory inside the claim, without '..' or '.drivesync'"
+	// +optional
+	Path string `json:"path,omitempty"`
+
+	// Creates the claim if it is missing. It is never edited or deleted, so it
+	// outlives the DriveSync.
+	// +optional
+	Create *ClaimTemplate `json:"create,omitempty"`
+
+	// Whether to remove what is no longer in Drive. With false no path is ever
+	// removed, as with rclone copy.
+	// +kubebuilder:default=true
+	// +optional
+	Prune *bool `json:"prune,omitempty"`
+
+	// How long deleted and overwritten files are kept for undo, space allowing.
+	// 0s keeps nothing.
+	// +kubebuilder:default="168h"
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >= duration('0s')",message="must be a duration in h, m or s, such as 168h; a day is 24h"
+	// +optional
+	TrashRetention *metav1.Duration `json:"trashRetention,omitempty"`
+
+	// A path in the directory at which to write a JSON list of the files, for indexers.
+	// +kubebuilder:validation:MaxLength=1024
+	// +kubebuilder:validation:XValidation:rule="!self.matches('(^|/)([.][.]|[.]drivesync)(/|$)')",message="must be a file inside the mirror, without '..' or '.drivesync'"
+	// +optional
+	Manifest string `json:"manifest,omitempty"`
+}
+
+// ClaimTemplate describes a claim to create.
+type ClaimTemplate struct {
+	// The storage to request, such as 5Gi. Allow for the trash.
+	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self > 0 : self.matches('^[0-9.]{1,20}(e[0-9]{1,2}|[a-zA-Z]{0,2})$') && isQuantity(self) && quantity(self).isGreaterThan(quantity('0'))",message="must be a size above zero, such as 5Gi"
+	Size resource.Quantity `json:"size"`
+
+	// The StorageClass. The default is the cluster's.
+	// +kubebuilder:validation:MaxLength=253
+	// +optional
+	StorageClassName *string `json:"storageClassName,omitempty"`
+
+	// The claim's access modes.
+	// +kubebuilder:default={ReadWriteOnce}
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=4
+	// +kubebuilder:validation:items:Enum=ReadWriteOnce;ReadWriteMany;ReadWriteOncePod;ReadOnlyMany
+	// +listType=atomic
+	// +optional
+	AccessModes []corev1.PersistentVolumeAccessMode `json:"accessModes,omitempty"`
+}
+
+// Guards are the conditions that a plan must meet.
+type Guards struct {
+	// The most files that one run may delete without approval: a count, or a
+	// percentage of the files on the volume such as "10%".
+	// +kubebuilder:default=25
+	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self >= 0 && self <= 2147483647 : self.matches('^([0-9]{1,9}|(100|[0-9]{1,2}([.][0-9]+)?)%)$')",message="must be a count such as 25 or a percentage such as 10%; 100% allows any number"
+	// +optional
+	MaxDelete *intstr.IntOrString `json:"maxDelete,omitempty"`
+
+	// The fewest files that the mirror may have, through the whole tree. 0 lets an
+	// empty folder empty the volume, within maxDelete.
+	// +kubebuilder:default=1
+	// +kubebuilder:validation:Minimum=0
+	// +optional
+	MinFiles *int64 `json:"minFiles,omitempty"`
+
+	// Paths that Drive must have, such as index.html.
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=1024
+	// +kubebuilder:validation:items:XValidation:rule="!self.matches('(^|/)([.][.]|[.]drivesync)(/|$)')",message="must be a file inside the mirror, without '..' or '.drivesync'"
+	// +listType=atomic
+	// +optional
+	RequiredFiles []string `json:"requiredFiles,omitempty"`
+
+	// Space to leave free, for a volume that shares the node's disk: a size such
+	// as 500Mi, or a percentage of the filesystem such as "10%".
+	// +kubebuilder:default=0
+	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self >= 0 && self <= 2147483647 : self.matches('^([0-9]+([.][0-9]+)?([kKMGTP]i?)?|(100|[0-9]{1,2}([.][0-9]+)?)%)$')",message="must be a size with a unit such as 500Mi, or a percentage such as 10%"
+	// +optional
+	MinFreeSpace *intstr.IntOrString `json:"minFreeSpace,omitempty"`
+}

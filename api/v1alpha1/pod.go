@@ -1,0 +1,95 @@
+package v1alpha1
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+)
+
+// Pod holds the settings of the sync pod that a user may choose.
+type Pod struct {
+	// Labels to add. Service meshes are opted out of by default; a label here can opt back in.
+	// +optional
+	Labels map[string]string `json:"labels,omitempty"`
+
+	// Annotations to add.
+	// +optional
+	Annotations map[string]string `json:"annotations,omitempty"`
+
+	// Requests and limits, merged by field over the defaults: requests of 50m CPU
+	// and 64Mi of memory, and a memory limit of 512Mi.
+	// +optional
+	Resources Resources `json:"resources,omitzero"`
+
+	// Merged by field over the defaults, which pass the restricted Pod Security
+	// Standard as user 65123. runAsUser: 0 lifts runAsNonRoot.
+	// +optional
+	SecurityContext *corev1.PodSecurityContext `json:"securityContext,omitempty"`
+
+	// Labels that the pod's node must have.
+	// +optional
+	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
+
+	// Taints to tolerate. Those of an app that uses a ReadWriteOnce claim are added.
+	// +listType=atomic
+	// +optional
+	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
+
+	// Scheduling constraints. An affinity to an app that uses a ReadWriteOnce claim is added.
+	// +kubebuilder:validation:XValidation:rule="!has(self.nodeAffinity) || !has(self.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution) || self.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution.all(term, term.weight >= 1 && term.weight <= 100)",message="each weight in nodeAffinity must be from 1 to 100"
+	// +kubebuilder:validation:XValidation:rule="!has(self.podAffinity) || !has(self.podAffinity.preferredDuringSchedulingIgnoredDuringExecution) || self.podAffinity.preferredDuringSchedulingIgnoredDuringExecution.all(term, term.weight >= 1 && term.weight <= 100)",message="each weight in podAffinity must be from 1 to 100"
+	// +kubebuilder:validation:XValidation:rule="!has(self.podAntiAffinity) || !has(self.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution) || self.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution.all(term, term.weight >= 1 && term.weight <= 100)",message="each weight in podAntiAffinity must be from 1 to 100"
+	// +optional
+	Affinity *corev1.Affinity `json:"affinity,omitempty"`
+
+	// The pod's PriorityClass.
+	// +optional
+	PriorityClassName string `json:"priorityClassName,omitempty"`
+
+	// The pod's ServiceAccount, for workload identity. Its Kubernetes token is never mounted.
+	// +optional
+	ServiceAccountName string `json:"serviceAccountName,omitempty"`
+
+	// Secrets in this namespace for pulling the sync image.
+	// +listType=atomic
+	// +optional
+	ImagePullSecrets []corev1.LocalObjectReference `json:"imagePullSecrets,omitempty"`
+
+	// Which resolver the pod uses, as on any pod.
+	// +kubebuilder:validation:Enum=ClusterFirst;Default;None
+	// +optional
+	DNSPolicy corev1.DNSPolicy `json:"dnsPolicy,omitempty"`
+
+	// Name servers, search domains and resolver options, as on any pod.
+	// +optional
+	DNSConfig *corev1.PodDNSConfig `json:"dnsConfig,omitempty"`
+}
+
+// Resources are a container's requests and limits. They are not Kubernetes' own
+// open-ended maps, whose quantities a rule cannot check within the cost budget.
+type Resources struct {
+	// What the scheduler sets aside.
+	// +optional
+	Requests ResourceList `json:"requests,omitzero"`
+
+	// The most that the pod may use.
+	// +optional
+	Limits ResourceList `json:"limits,omitzero"`
+}
+
+// ResourceList is an amount of each resource.
+type ResourceList struct {
+	// CPU, such as 100m.
+	// +kubebuilder:validation:XValidation:rule="type(self) == int || (self.matches('^[0-9.]{1,20}(e[0-9]{1,2}|[a-zA-Z]{0,2})$') && isQuantity(self))",message="must be a quantity such as 100m"
+	// +optional
+	CPU *resource.Quantity `json:"cpu,omitempty"`
+
+	// Memory, such as 256Mi.
+	// +kubebuilder:validation:XValidation:rule="type(self) == int || (self.matches('^[0-9.]{1,20}(e[0-9]{1,2}|[a-zA-Z]{0,2})$') && isQuantity(self))",message="must be a quantity such as 256Mi"
+	// +optional
+	Memory *resource.Quantity `json:"memory,omitempty"`
+
+	// Space on the node, which the pod uses only for its log.
+	// +kubebuilder:validation:XValidation:rule="type(self) == int || (self.matches('^[0-9.]{1,20}(e[0-9]{1,2}|[a-zA-Z]{0,2})$') && isQuantity(self))",message="must be a quantity such as 100Mi"
+	// +optional
+	EphemeralStorage *resource.Quantity `json:"ephemeral-storage,omitempty"`
+}

@@ -1,0 +1,50 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// OperatorState lets a restarted operator go on without repeating a write or a run.
+type OperatorState struct {
+	// A digest of the CronJob as it was last applied.
+	// +optional
+	AppliedCronJob string `json:"appliedCronJob,omitempty"`
+	// A digest of the ExternalSecret as it was last applied.
+	// +optional
+	AppliedExternalSecret string `json:"appliedExternalSecret,omitempty"`
+	// Whether a run is to start as soon as it can, without having been requested.
+	// +optional
+	RunOwed bool `json:"runOwed,omitempty"`
+	// The last time that the secret store was asked to be read.
+	// +optional
+	Refresh *Refresh `json:"refresh,omitempty"`
+	// The last Job that the operator started itself.
+	// +optional
+	LastStart *Start `json:"lastStart,omitempty"`
+}
+
+// Refresh is a request to External Secrets Operator.
+type Refresh struct {
+	// Identifies the run that waits for it.
+	Key string `json:"key"`
+	// When it was asked for.
+	RequestedAt metav1.Time `json:"requestedAt"`
+	// The ExternalSecret's syncedResourceVersion before it.
+	// +optional
+	PreviousVersion string `json:"previousVersion,omitempty"`
+}
+
+// Start is a Job that the operator started.
+type Start struct {
+	// The Job's name.
+	Job string `json:"job"`
+	// Its number among such Jobs.
+	Sequence int64 `json:"sequence"`
+	// When it was created.
+	Time metav1.Time `json:"time"`
+	// The DriveSync's generation at that time.
+	Generation int64 `json:"generation"`
+	// A digest of its sync settings.
+	Settings string `json:"settings"`
+	// Whether a result of it has been read.
+	// +optional
+	Reported bool `json:"reported,omitempty"`
+}

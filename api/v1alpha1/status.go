@@ -1,0 +1,184 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// DriveSyncStatus says how the mirror is doing.
+type DriveSyncStatus struct {
+	// The generation of the spec that this status describes; -1 until the operator has seen it.
+	// +kubebuilder:default=-1
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
+	// Ready, Reconciling, Stalled, Suspended, TokenExpiring, Incomplete and SecretStale.
+	// +listType=map
+	// +listMapKey=type
+	// +optional
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// The CronJob that runs the scheduled syncs.
+	// +optional
+	CronJobName string `json:"cronJobName,omitempty"`
+
+	// The run that finished last.
+	// +optional
+	LastRun *Run `json:"lastRun,omitempty"`
+
+	// What is on the volume, from the last run that got far enough to know.
+	// +optional
+	Mirror *Mirror `json:"mirror,omitempty"`
+
+	// When a run last succeeded.
+	// +optional
+	LastSuccessTime *metav1.Time `json:"lastSuccessTime,omitempty"`
+
+	// When the next scheduled run is due. It moves on when a run finishes, so it
+	// lies in the past while one is running or has been missed.
+	// +optional
+	NextRunTime *metav1.Time `json:"nextRunTime,omitempty"`
+
+	// When two scheduled runs will have been missed, unless one finishes first.
+	// +optional
+	OverdueTime *metav1.Time `json:"overdueTime,omitempty"`
+
+	// The credential that was last used, and when it ends.
+	// +optional
+	Token *Token `json:"token,omitempty"`
+
+	// The last value of drivesync.io/sync-requested for which a run was started.
+	// +optional
+	LastHandledRequest string `json:"lastHandledRequest,omitempty"`
+
+	// The value of drivesync.io/approve-plan for which a run was started. Removing
+	// the annotation clears it, so that the same plan can be approved again.
+	// +optional
+	LastHandledApproval string `json:"lastHandledApproval,omitempty"`
+
+	// What the operator must remember across a restart. Not for other programs to rely on.
+	// +optional
+	Operator OperatorState `json:"operator,omitzero"`
+}
+
+// Outcome is how a run ended.
+type Outcome string
+
+// The outcomes of a sync.
+const (
+	OutcomeSynced     Outcome = "Synced"
+	OutcomeFailed     Outcome = "Failed"
+	OutcomeBlocked    Outcome = "Blocked"
+	OutcomeUnfinished Outcome = "Unfinished"
+)
+
+// Run is the result of one run. The pod's log has the full lists of files.
+type Run struct {
+	// The run's Job.
+	Job string `json:"job"`
+	// The run's pod, unless it was gone before it was read.
+	// +optional
+	Pod string `json:"pod,omitempty"`
+	// When the run started.
+	StartedAt metav1.Time `json:"startedAt"`
+	// When the run finished.
+	FinishedAt metav1.Time `json:"finishedAt"`
+	// A digest of the sync settings that it ran with.
+	// +optional
+	Settings string `json:"settings,omitempty"`
+
+	// Synced, Failed, Blocked by a guard, or Unfinished at the timeout.
+	Outcome Outcome `json:"outcome"`
+	// Why it did not succeed.
+	// +optional
+	Reason Reason `json:"reason,omitempty"`
+	// What happened.
+	// +optional
+	Message string `json:"message,omitempty"`
+	// The ID to put in the drivesync.io/approve-plan annotation, if approval lifts the block.
+	// +optional
+	Plan string `json:"plan,omitempty"`
+
+	Mirror `json:",inline"`
+
+	// Files added; for a blocked run, this and the next three are what it would have done.
+	// +optional
+	Added int64 `json:"added"`
+	// Files replaced by a new version.
+	// +optional
+	Updated int64 `json:"updated"`
+	// Files moved or renamed.
+	// +optional
+	Moved int64 `json:"moved"`
+	// Files deleted.
+	// +optional
+	Deleted int64 `json:"deleted"`
+
+	// A few paths of each kind.
+	// +optional
+	Examples Examples `json:"examples,omitzero"`
+}
+
+// Mirror measures what is on the volume.
+type Mirror struct {
+	// Files in the mirror.
+	// +optional
+	Files int64 `json:"files"`
+	// Their size.
+	// +optional
+	Bytes int64 `json:"bytes"`
+	// Drive items that cannot be mirrored.
+	// +optional
+	Skipped int64 `json:"skipped"`
+	// Files that are kept although they cannot be refreshed.
+	// +optional
+	Stale int64 `json:"stale"`
+}
+
+// Examples are a few paths from a run. One with control characters is quoted.
+type Examples struct {
+	// Some files that were added.
+	// +listType=atomic
+	// +optional
+	Added []string `json:"added,omitempty"`
+	// Some files that were replaced.
+	// +listType=atomic
+	// +optional
+	Updated []string `json:"updated,omitempty"`
+	// Some files that were deleted.
+	// +listType=atomic
+	// +optional
+	Deleted []string `json:"deleted,omitempty"`
+	// Some items that were skipped.
+	// +listType=atomic
+	// +optional
+	Skipped []string `json:"skipped,omitempty"`
+}
+
+// Token identifies a credential and says when it ends.
+type Token struct {
+	// A short one-way hash of the refresh token or key.
+	Fingerprint string `json:"fingerprint"`
+	// When a run first used it.
+	FirstSeenAt metav1.Time `json:"firstSeenAt"`
+	// When it ends, if that is known.
+	// +optional
+	ExpiresAt *metav1.Time `json:"expiresAt,omitempty"`
+	// How the end is known: Google, Secret, AssumedLifetime, Unknown, or Never for a service account.
+	ExpirySource ExpirySource `json:"expirySource"`
+	// When Google last accepted it. An end before this time is disproved.
+	// +optional
+	LastAcceptedAt *metav1.Time `json:"lastAcceptedAt,omitempty"`
+	// When its one Warning event was raised.
+	// +optional
+	WarnedAt *metav1.Time `json:"warnedAt,omitempty"`
+}
+
+// ExpirySource says how a token's end is known.
+type ExpirySource string
+
+// The sources of a token's end, most trusted first.
+const (
+	ExpiryFromGoogle ExpirySource = "Google"
+	ExpiryFromSecret ExpirySource = "Secret"
+	ExpiryAssumed    ExpirySource = "AssumedLifetime"
+	ExpiryUnknown    ExpirySource = "Unknown"
+	ExpiryNever      ExpirySource = "Never"
+)

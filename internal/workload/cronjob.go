@@ -1,0 +1,86 @@
+package workload
+
+import (
+	"strings"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/drivesync-io/drivesync/api/v1alpha1"
+	"github.com/drivesync-io/drivesync/internal/result"
+)
+
+const (
+	// retries is how often a Job tries again after a passing fault or a disruption.
+	retries = 2
+	// startingDeadline is how late a scheduled run may start.
+	startingDeadline = 5 * time.Minute
+)
+
+// CronJob returns a DriveSync's CronJob, or an error that names the field at fault.
+func CronJob(ds *v1alpha1.DriveSync, config Config, volume Volume) (*batchv1.CronJob, error) {
+	run, err := Settings(ds)
+	if err != nil {
+		return nil, err
+	}
+	resolved, err := config.resolve(&ds.Spec)
+	if err != nil {
+		return nil, err
+	}
+	run.BandwidthLimit = resolved.Network.BandwidthLimit
+
+	job := batchv1.JobTemplateSpec{
+		ObjectMeta: identity(ds),
+		Spec: batchv1.JobSpec{
+			// The command keeps its own timeout. This one deletes the pod and its
+			// result, so it allows for scheduling and pulling as well.
+			ActiveDeadlineSeconds: seconds(run.Timeout.Seconds() + max(run.Timeout/4, time.Minute).Seconds()),
+			BackoffLimit:          new(int32(retries)),
+			PodFailurePolicy:      failurePolicy(),
+			Template:              podTemplate(ds, run, config, resolved, volume),
+		},
+	}
+	job.Labels[v1alpha1.LabelTask] = string(v1alpha1.TaskSync)
+	job.Annotations[v1alpha1.AnnotationSettings] = settingsDigest(ds, run)
+	job.Annotations[v1alpha1.AnnotationTemplate] = Digest(job)
+
+	return &batchv1.CronJob{
+		TypeMeta:   metav1.TypeMeta{APIVersion: batchv1.SchemeGroupVersion.String(), Kind: "CronJob"},
+		ObjectMeta: child(ds, CronJobName(ds)),
+		Spec: batchv1.CronJobSpec{
+			Schedule:                   strings.TrimSpace(ds.Spec.Schedule),
+			TimeZone:                   new(ds.Spec.TimeZone),
+			Suspend:                    new(ds.Spec.Suspend),
+			ConcurrencyPolicy:          batchv1.ForbidConcurrent,
+			StartingDeadlineSeconds:    seconds(startingDeadline.Seconds()),
+			SuccessfulJobsHistoryLimit: new(int32(1)),
+			FailedJobsHistoryLimit:     new(int32(3)),
+			JobTemplate:                job,
+		},
+	}, nil
+}
+
+func seconds(s float64) *int64 { return new(int64(s)) }
+
+// failurePolicy retries a disrupted pod whatever its exit code, but counts it,
+// so that a pod that is evicted every time ends in a failure that can be seen.
+func failurePolicy() *batchv1.PodFailurePolicy {
+	return &batchv1.PodFailurePolicy{Rules: []batchv1.PodFailurePolicyRule{
+		{
+			Action:          batchv1.PodFailurePolicyActionCount,
+			OnPodConditions: []batchv1.PodFailurePolicyOnPodConditionsPattern{{Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue}},
+		},
+		{
+			Action: batchv1.PodFailurePolicyActionFailJob,
+			OnExitCodes: &batchv1.PodFailurePolicyOnExitCodesRequirement{
+				ContainerName: new(Container),
+				Operator:      batchv1.PodFailurePolicyOnExitCodesOpIn,
+				Values: []int32{
+					int32(result.ExitInvalid), int32(result.ExitNeedsPerson), int32(result.ExitBlocked), int32(result.ExitUnfinished),
+				},
+			},
+		},
+	}}
+}

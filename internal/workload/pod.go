@@ -1,0 +1,177 @@
+package workload
+
+import (
+	"cmp"
+	"path"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/drivesync-io/drivesync/api/v1alpha1"
+	"github.com/drivesync-io/drivesync/internal/settings"
+)
+
+// Container is the name of the container that runs the command.
+const Container = "sync"
+
+func podTemplate(ds *v1alpha1.DriveSync, run settings.Run, config Config, resolved Defaults, volume Volume) corev1.PodTemplateSpec {
+	pod := resolved.Pod
+	meta := identity(ds)
+	meta.Labels[v1alpha1.LabelTask] = string(v1alpha1.TaskSync)
+	meta.Labels = labels.Merge(pod.Labels, meta.Labels)
+	meta.Annotations = labels.Merge(pod.Annotations, meta.Annotations)
+
+	security := podSecurity(pod.SecurityContext, volume)
+	volumes, mounts := podVolumes(ds, resolved.Network)
+	spec := corev1.PodSpec{
+		RestartPolicy:                corev1.RestartPolicyNever,
+		AutomountServiceAccountToken: new(false),
+		EnableServiceLinks:           new(false),
+		SecurityContext:              security,
+		NodeSelector:                 pod.NodeSelector,
+		Tolerations:                  pod.Tolerations,
+		Affinity:                     pod.Affinity,
+		PriorityClassName:            pod.PriorityClassName,
+		ServiceAccountName:           pod.ServiceAccountName,
+		ImagePullSecrets:             pod.ImagePullSecrets,
+		DNSPolicy:                    pod.DNSPolicy,
+		DNSConfig:                    pod.DNSConfig,
+		Volumes:                      volumes,
+		Containers: []corev1.Container{{
+			Name:            Container,
+			Image:           config.Image,
+			ImagePullPolicy: config.PullPolicy,
+			Command:         []string{"/drivesync"},
+			Args:            literals(append([]string{"run"}, run.Args()...)),
+			Env:             environment(resolved.Network),
+			Resources:       requirements(pod.Resources, ds.Spec.Pod.Resources),
+			SecurityContext: containerSecurity(*security.RunAsUser),
+			VolumeMounts:    mounts,
+			// A crash leaves no result, but the end of its log says why.
+			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
+		}},
+	}
+	volume.follow(&spec)
+	return corev1.PodTemplateSpec{ObjectMeta: meta, Spec: spec}
+}
+
+// literal keeps the kubelet from expanding $(NAME) in an argument or variable.
+func literal(text string) string { return strings.ReplaceAll(text, "$", "$$") }
+
+func literals(texts []string) []string {
+	for i, text := range texts {
+		texts[i] = literal(text)
+	}
+	return texts
+}
+
+func podSecurity(security *corev1.PodSecurityContext, volume Volume) *corev1.PodSecurityContext {
+	group := User
+	if *security.RunAsUser == 0 {
+		group, security.RunAsNonRoot = 0, new(false)
+	}
+	security.RunAsNonRoot = cmp.Or(security.RunAsNonRoot, new(true))
+	security.RunAsGroup = cmp.Or(security.RunAsGroup, &group)
+	// On anyone else's claim, an fsGroup would re-own the files of its app.
+	if volume.created() {
+		security.FSGroup = cmp.Or(security.FSGroup, new(User))
+	}
+	if security.FSGroup != nil {
+		security.FSGroupChangePolicy = cmp.Or(security.FSGroupChangePolicy, new(corev1.FSGroupChangeOnRootMismatch))
+	}
+	return security
+}
+
+func containerSecurity(user int64) *corev1.SecurityContext {
+	capabilities := &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}}
+	if user == 0 {
+		// Root is chosen to write whoever owns the files, and cannot without these.
+		capabilities.Add = []corev1.Capability{"DAC_OVERRIDE", "FOWNER"}
+	}
+	return &corev1.SecurityContext{AllowPrivilegeEscalation: new(false), ReadOnlyRootFilesystem: new(true), Capabilities: capabilities}
+}
+
+// requirements lets a default give way when it contradicts what the DriveSync
+// chose, as a request of 1Gi would the default limit.
+func requirements(resolved, chosen v1alpha1.Resources) corev1.ResourceRequirements {
+	requests, limits := resourceList(resolved.Requests), resourceList(resolved.Limits)
+	for name, limit := range limits {
+		request := requests[name]
+		if request.Cmp(limit) <= 0 {
+			continue
+		}
+		if _, ok := resourceList(chosen.Limits)[name]; !ok {
+			limits[name] = request
+		} else if _, ok := resourceList(chosen.Requests)[name]; !ok {
+			requests[name] = limit
+		}
+	}
+	return corev1.ResourceRequirements{Requests: requests, Limits: limits}
+}
+
+func resourceList(amounts v1alpha1.ResourceList) corev1.ResourceList {
+	list := corev1.ResourceList{}
+	for name, amount := range map[corev1.ResourceName]*resource.Quantity{
+		corev1.ResourceCPU: amounts.CPU, corev1.ResourceMemory: amounts.Memory, corev1.ResourceEphemeralStorage: amounts.EphemeralStorage,
+	} {
+		if amount != nil {
+			list[name] = *amount
+		}
+	}
+	return list
+}
+
+func environment(network v1alpha1.Network) []corev1.EnvVar {
+	env := []corev1.EnvVar{{
+		Name: "DRIVESYNC_MEMORY_LIMIT",
+		// By reference, so that it is still right after admission rewrites the limit.
+		ValueFrom: &corev1.EnvVarSource{ResourceFieldRef: &corev1.ResourceFieldSelector{Resource: "limits.memory", Divisor: resource.MustParse("1")}},
+	}}
+	if proxy := network.Proxy; proxy != nil {
+		env = append(env, corev1.EnvVar{Name: "HTTPS_PROXY", Value: literal(proxy.URL)})
+		if proxy.NoProxy != "" {
+			env = append(env, corev1.EnvVar{Name: "NO_PROXY", Value: literal(proxy.NoProxy)})
+		}
+	}
+	if network.CABundle != nil {
+		env = append(env, corev1.EnvVar{Name: "SSL_CERT_FILE", Value: path.Join(caDir, caFile)})
+	}
+	return env
+}
+
+// podVolumes marks every Secret and ConfigMap optional: a missing one is then
+// reported by the run, where it would otherwise keep the pod from starting.
+func podVolumes(ds *v1alpha1.DriveSync, network v1alpha1.Network) (volumes []corev1.Volume, mounts []corev1.VolumeMount) {
+	add := func(name, dir string, source corev1.VolumeSource) {
+		volumes = append(volumes, corev1.Volume{Name: name, VolumeSource: source})
+		mounts = append(mounts, corev1.VolumeMount{Name: name, MountPath: dir, ReadOnly: dir != dataDir})
+	}
+	add("data", dataDir, corev1.VolumeSource{
+		PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: ds.Spec.Destination.ClaimName},
+	})
+	if name := credentialsSecret(ds); name != "" {
+		add("credentials", credentialsDir, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name, Optional: new(true)}})
+	}
+	if len(ds.Spec.Notify) > 0 {
+		urls := &corev1.ProjectedVolumeSource{}
+		for i, webhook := range ds.Spec.Notify {
+			urls.Sources = append(urls.Sources, corev1.VolumeProjection{Secret: &corev1.SecretProjection{
+				LocalObjectReference: corev1.LocalObjectReference{Name: webhook.URLSecretRef.Name},
+				Items:                []corev1.KeyToPath{{Key: webhook.URLSecretRef.Key, Path: strconv.Itoa(i)}},
+				Optional:             new(true),
+			}})
+		}
+		add("notify", notifyDir, corev1.VolumeSource{Projected: urls})
+	}
+	if bundle := network.CABundle; bundle != nil {
+		add("ca", caDir, corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{
+			LocalObjectReference: corev1.LocalObjectReference{Name: bundle.Name},
+			Items:                []corev1.KeyToPath{{Key: bundle.Key, Path: caFile}},
+			Optional:             new(true),
+		}})
+	}
+	return volumes, mounts
+}
