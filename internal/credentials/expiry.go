@@ -8,13 +8,12 @@ import (
 	"github.com/drivesync-io/drivesync/internal/result"
 )
 
-// endLayouts leave out dates such as 01/02/2027, which have two readings.
 var endLayouts = []string{
 	time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04",
 	"2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05 Z0700", "2006-01-02 15:04:05 Z0700 MST", "2006-01-02 15:04:05 UTC",
 	time.DateTime, "2006-01-02 15:04", time.DateOnly, "2006/01/02",
 	time.RFC1123Z, "Mon, 02 Jan 2006 15:04:05 GMT", "Mon Jan _2 15:04:05 UTC 2006",
-	"2 Jan 2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006",
+	"2 Jan 2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006", "2.1.2006", "2/1/2006", "1/2/2006",
 }
 
 // storedEnd returns the earliest of the ends that are stored with a token.
@@ -32,7 +31,7 @@ func storedEnd(values []string) (end time.Time, warnings []string) {
 }
 
 // parseEnd reads a date, taken as UTC if it has no zone, or Unix time in
-// seconds or milliseconds.
+// seconds or milliseconds. It refuses 01/02/2027, which has two readings.
 func parseEnd(text string) (time.Time, bool) {
 	if number, err := strconv.ParseFloat(text, 64); err == nil {
 		if number >= 1e12 {
@@ -40,14 +39,18 @@ func parseEnd(text string) (time.Time, bool) {
 		}
 		return time.Unix(int64(number), 0).UTC(), number >= 1e9 && number < 1e10
 	}
+	var end time.Time
 	for _, layout := range endLayouts {
-		for _, spelling := range []string{text, strings.ToUpper(text)} {
-			if t, err := time.Parse(layout, spelling); err == nil {
-				return t.UTC().Truncate(time.Second), true
-			}
+		t, err := time.Parse(layout, strings.ToUpper(text))
+		if err != nil {
+			continue
 		}
+		if t = t.UTC().Truncate(time.Second); !end.IsZero() && !end.Equal(t) {
+			return time.Time{}, false
+		}
+		end = t
 	}
-	return time.Time{}, false
+	return end, !end.IsZero()
 }
 
 // tokenAfter is what is known of a token's end once it has worked at now.

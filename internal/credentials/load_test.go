@@ -156,7 +156,7 @@ func TestTheStoredEndIsReadInAnyUnambiguousForm(t *testing.T) {
 	want := time.Date(2027, 1, 31, 0, 0, 0, 0, time.UTC)
 	for _, text := range []string{
 		"2027-01-31T00:00:00Z", "2027-01-31t01:00:00.25+01:00", "2027-01-31 00:00:00", "2027-01-31", "1801353600", "1801353600000",
-		"Sun Jan 31 00:00:00 UTC 2027", "31 January 2027",
+		"Sun Jan 31 00:00:00 UTC 2027", "31 January 2027", "31/01/2027", "1/31/2027", "31.01.2027",
 	} {
 		for _, keys := range []secret{
 			{"conf": rcloneConf, "REFRESH_TOKEN_EXPIRES_AT": text},
