@@ -15,12 +15,15 @@ install() {
     # Groups, named after the make target that needs them.
     generate) each controller-gen ;;
     lint) each generate golangci-lint ;;
-    test) each kubernetes-server etcd kubectl rclone helm kustomize prometheus ;;
-    image) each buildah ;;
+    test) each kubernetes-server etcd kubectl rclone helm kustomize promtool ;;
+    image) each buildah netavark ca-certificates ;;
+    dist) each image helm kustomize ;;
     demo) each kubernetes-server etcd kubectl helm kubelet runc containerd cni busybox iproute2 image ;;
     demo-full) each demo vault prometheus alertmanager external-secrets ;;
     e2e) each demo-full rclone kustomize tofu local-path-provisioner ;;
 
+    buildah) conda_package buildah=1.43.0 buildah ;;
+    ca-certificates) conda_package ca-certificates ;;
     etcd) conda_package etcd=3.4.16 etcd ;;
     golangci-lint) conda_package golangci-lint=2.12.2 golangci-lint ;;
     helm) conda_package kubernetes-helm=4.2.0 helm ;;
@@ -28,18 +31,19 @@ install() {
     kubelet) conda_package kubernetes-node=1.34.3 kubelet ;;
     kubernetes-server) conda_package kubernetes-server=1.34.3 kube-apiserver kube-controller-manager kube-scheduler ;;
     kustomize) conda_package kustomize=5.8.1 kustomize ;;
-    prometheus) conda_package prometheus=2.34.0 prometheus promtool ;;
     rclone) conda_package rclone=1.73.3 rclone ;;
     runc) conda_package runc=1.4.1 runc ;;
     tofu) conda_package opentofu=1.11.5 tofu && conda_package terraform-provider-kubernetes=3.1.0 ;;
     vault) conda_package vault=2.0.1 vault ;;
 
     alertmanager) debian_package prometheus-alertmanager usr/bin/prometheus-alertmanager ;;
-    buildah) debian_package buildah usr/bin/buildah ;;
     busybox) debian_package busybox-static ;;
     cni) debian_package containernetworking-plugins ;;
     containerd) debian_package containerd usr/bin/{containerd,containerd-shim-runc-v2,ctr} ;;
     iproute2) command -v ip >/dev/null || debian_package iproute2 bin/ip ;;
+    netavark) debian_package netavark ;; # buildah will not start without it.
+    prometheus) debian_package prometheus usr/bin/prometheus ;;
+    promtool) promtool ;;
 
     controller-gen | external-secrets | local-path-provisioner) go_module "$1" ;;
     *) die "unknown tool '$1'; the names are at the top of $0" ;;
@@ -53,7 +57,7 @@ die() { echo "install-tools: $*" >&2 && exit 1; }
 installed() { [ "$(cat "$tools/stamps/$1" 2>/dev/null)" = "$2" ]; }
 stamp() { echo "$2" >"$tools/stamps/$1"; }
 
-# conda_package NAME=VERSION PROGRAM...
+# conda_package NAME[=VERSION] PROGRAM...
 conda_package() {
   local spec=$1 name=${1%=*} conda program
   shift
@@ -63,7 +67,10 @@ conda_package() {
   echo "Installing $spec from conda-forge"
   rm -rf "$tools/conda/$name"
   "$conda" create --quiet --yes --prefix "$tools/conda/$name" --override-channels --channel conda-forge "$spec" >/dev/null
-  for program; do ln -sf "../conda/$name/bin/$program" "$bin/$program"; done
+  for program; do
+    ln -sf "../conda/$name/bin/$program" "$bin/$program"
+    [ -x "$bin/$program" ] || die "$spec has no program $program"
+  done
   stamp "$name" "$spec"
 }
 
@@ -77,7 +84,8 @@ debian_package() {
   command -v apt-get >/dev/null || die "$name comes from Debian or Ubuntu, and this machine has no apt-get"
   echo "Unpacking $name from the system's package archive"
   rm -rf "$dir" && mkdir -p "$dir" "$tools/apt/lists/partial" "$tools/apt/cache"
-  if [ -z "${apt_updated:-}" ]; then apt_get update && apt_updated=1; fi
+  [ -n "${apt_updated:-}" ] || apt_get update
+  apt_updated=1
   (
     cd "$dir"
     apt_get download "$name"
@@ -87,6 +95,8 @@ debian_package() {
     for deb in *.deb; do dpkg-deb --extract "$deb" . && rm "$deb"; done
   )
   for program; do
+    [ -x "$dir/$program" ] || die "$name has no program $program"
+    rm -f "$bin/${program##*/}"
     cat >"$bin/${program##*/}" <<WRAPPER
 #!/bin/sh
 dir=\$(dirname "\$0")/../debian/$name
@@ -101,6 +111,21 @@ WRAPPER
 apt_get() {
   apt-get -qq -o Dir::State::Lists="$tools/apt/lists" -o Dir::Cache="$tools/apt/cache" \
     -o Debug::NoLocking=true -o APT::Sandbox::User="$(id -un)" "$@"
+}
+
+# conda-forge has no promtool, and newer Debians moved it out of prometheus.
+promtool() {
+  [ -x "$bin/promtool" ] && return
+  if ! command -v apt-get >/dev/null; then
+    ln -sf "$(type -P promtool)" "$bin/promtool" 2>/dev/null || die "put promtool on your PATH; on macOS: brew install prometheus"
+    return
+  fi
+  install prometheus
+  if [ -x "$tools/debian/prometheus/usr/bin/promtool" ]; then
+    ln -sf ../debian/prometheus/usr/bin/promtool "$bin/promtool"
+  else
+    debian_package promtool usr/bin/promtool
+  fi
 }
 
 # go_module NAME builds the tool that hack/tools/NAME/go.mod pins.

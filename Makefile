@@ -1,0 +1,92 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+IMAGE ?= localhost/drivesync:dev
+# What `make dist` builds. Each Linux platform also gets an image.
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+# Extra arguments for `go test`, such as ARGS='-run Token -v'.
+ARGS ?=
+FUZZTIME ?= 20s
+
+# One set of build flags everywhere, so that all targets share Go's build cache.
+export CGO_ENABLED := 0
+TOOLS := $(CURDIR)/.cache/tools/bin
+export PATH := $(TOOLS):$(PATH)
+TAGS = $(shell grep -rhE '^//go:build [a-z0-9]+$$' test | cut -d' ' -f2 | grep -vE '^(linux|unix|darwin|windows|ignore)$$' | sort -u | paste -sd, -)
+INSTALL := @hack/install-tools.sh
+LAB := go run ./test/lab/cmd/lab
+
+.PHONY: help demo demo-full lab lab-shell lab-reload build image dist generate tools test e2e test-dist lint bench fuzz clean go
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-11s %s\n", $$1, $$2}' Makefile
+
+demo: go ## Watch DriveSync work on a throwaway cluster
+	@hack/demo.sh
+
+demo-full: go ## The same through Vault and ESO, with the token alert
+	@hack/demo.sh --full
+
+lab: node ## Keep a cluster up to play with, until Ctrl-C
+	$(INSTALL) e2e
+	@$(LAB) up
+
+lab-shell: ## Open a shell in that cluster's network
+	@$(LAB) enter bash
+
+lab-reload: ## Give that cluster the present image, chart and plugin
+	@$(LAB) reload
+
+build: go ## Build the command, the operator and the plugin into bin/
+	go build -ldflags='-X main.version=$(VERSION)' -o bin/ ./cmd/...
+
+image: go ## Build IMAGE as bin/drivesync-image.tar, without Docker
+	$(INSTALL) image
+	@mkdir -p bin
+	hack/build-image.sh $(IMAGE) bin/drivesync-image.tar $(VERSION)
+
+dist: go ## Build a release's files into dist/
+	$(INSTALL) dist
+	hack/dist.sh $(VERSION) $(PLATFORMS)
+
+generate: go ## Regenerate the CRD, RBAC, deep copies and their copies
+	$(INSTALL) generate
+	go generate ./...
+
+tools: go ## Install every tool now; other targets install only their own
+	$(INSTALL) test lint e2e
+
+test: go ## Run the unit and API server tests; needs no root
+	$(INSTALL) test
+	go test ./... $(ARGS)
+
+e2e: node ## Run the end-to-end tests on a cluster of their own
+	$(INSTALL) e2e
+	go test -tags e2e -count 1 -parallel 6 -timeout 30m ./test/e2e $(ARGS) -fresh-lab
+
+test-dist: node ## Build a release for this machine and install it in each way
+	$(INSTALL) demo dist
+	go test -tags dist -count 1 -timeout 60m ./test/dist $(ARGS)
+
+lint: go ## Run go vet and golangci-lint, and check the generated files
+	$(INSTALL) lint
+	hack/check-generated.sh
+	go vet -tags $(TAGS) ./...
+	$(TOOLS)/golangci-lint run --build-tags $(TAGS)
+
+bench: go ## Measure the command and the operator
+	$(INSTALL) test
+	go run ./test/bench
+	go run ./test/scale
+
+fuzz: go ## Run every fuzz test for FUZZTIME
+	@grep -rE '^func Fuzz' --include '*_test.go' api cmd internal test | sed -E 's|/[^/]*:func (Fuzz[A-Za-z0-9_]*).*| \1|' | \
+	while read -r dir name; do go test "./$$dir" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) || exit; done
+
+clean: ## Remove tools, logs and build output
+	rm -rf .cache bin dist
+
+go:
+	@command -v go >/dev/null || { echo 'DriveSync is built with Go 1.26 or later: https://go.dev/dl/' >&2; exit 1; }
+
+.PHONY: node
+node: go
+	@$(LAB) check
