@@ -1,0 +1,243 @@
+# Each case lists everything that fires, so an alert too many fails it too.
+rule_files: [../../../config/monitoring/rules.yaml]
+evaluation_interval: 1m
+tests:
+  - name: a healthy mirror whose token has no known end is quiet
+    interval: 1m
+    input_series:
+      - {series: 'drivesync_operator_info', values: 1x120}
+      - {series: 'drivesync_suspended{namespace="web", name="site"}', values: 0x120}
+      - {series: 'drivesync_ready{namespace="web", name="site", reason="Synced"}', values: 1x120}
+      - {series: 'drivesync_last_run_info{namespace="web", name="site", outcome="Synced"}', values: 1x120}
+      - {series: 'drivesync_stale_files{namespace="web", name="site"}', values: 0x120}
+      - {series: 'drivesync_skipped_items{namespace="web", name="site"}', values: 3x120}
+    promql_expr_test:
+      - expr: &firing count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 2h
+        exp_samples: []
+
+  - name: the token warning follows the clock, and a new token ends it
+    interval: 1m
+    input_series:
+      - {series: 'drivesync_operator_info', values: 1x120}
+      - {series: 'drivesync_suspended{namespace="web", name="site"}', values: 0x120}
+      - {series: 'drivesync_token_expiry_timestamp_seconds{namespace="web", name="site", pod="a"}', values: 173400x29 777600x30}
+      - {series: 'drivesync_token_warning_timestamp_seconds{namespace="web", name="site", pod="a"}', values: 600x29 604800x30}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 9m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 11m
+        exp_samples: [{labels: '{alertname="DriveSyncTokenExpiring"}', value: 1}]
+      - expr: *firing
+        eval_time: 30m
+        exp_samples: []
+    alert_rule_test:
+      - alertname: DriveSyncTokenExpiring
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {namespace: web, name: site, severity: warning}
+            exp_annotations:
+              summary: >-
+                The Google token of DriveSync web/site is good only until 1970-01-03 00:10:00 +0000 UTC.
+                Store a new one, then run: kubectl -n web annotate drivesync site --overwrite drivesync.io/sync-requested="$(date +%s)"
+              runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesynctokenexpiring
+
+  - name: a rejected token is not also reported as failing
+    interval: 1m
+    input_series:
+      - {series: 'drivesync_operator_info', values: 1x120}
+      - {series: 'drivesync_suspended{namespace="web", name="site"}', values: 0x120}
+      - {series: 'drivesync_ready{namespace="web", name="site", reason="TokenRejected"}', values: 0x120}
+      - {series: 'drivesync_last_run_info{namespace="web", name="site", outcome="Failed", reason="TokenRejected"}', values: 1x120}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 0m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 1h
+        exp_samples: [{labels: '{alertname="DriveSyncTokenRejected"}', value: 1}]
+    alert_rule_test:
+      - alertname: DriveSyncTokenRejected
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: {namespace: web, name: site, severity: critical}
+            exp_annotations:
+              summary: >-
+                Google rejects the token of DriveSync web/site, so nothing syncs.
+                See where to store a new one: kubectl -n web describe drivesync site
+              runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesynctokenrejected
+
+  - name: a guard is not also reported as failing
+    interval: 1m
+    input_series:
+      - {series: 'drivesync_operator_info', values: 1x120}
+      - {series: 'drivesync_suspended{namespace="web", name="site"}', values: 0x120}
+      - {series: 'drivesync_ready{namespace="web", name="site", reason="DeleteLimitExceeded"}', values: 0x120}
+      - {series: 'drivesync_last_run_info{namespace="web", name="site", outcome="Blocked", reason="DeleteLimitExceeded"}', values: 1x120}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 4m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 1h
+        exp_samples: [{labels: '{alertname="DriveSyncBlocked"}', value: 1}]
+    alert_rule_test:
+      - alertname: DriveSyncBlocked
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {reason: DeleteLimitExceeded, namespace: web, name: site, severity: warning}
+            exp_annotations:
+              summary: >-
+                A guard (DeleteLimitExceeded) stops DriveSync web/site; its files are untouched.
+                Mend the Drive folder or approve the plan: kubectl -n web describe drivesync site
+              runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesyncblocked
+
+  - name: a failure that changes its reason still fires
+    interval: 1m
+    input_series:
+      - {series: 'drivesync_operator_info', values: 1x120}
+      - {series: 'drivesync_suspended{namespace="web", name="site"}', values: 0x120}
+      - {series: 'drivesync_ready{namespace="web", name="site", reason="DriveUnreachable"}', values: 0x19 stale}
+      - {series: 'drivesync_ready{namespace="web", name="site", reason="RateLimited"}', values: _x20 0x40}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 29m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 30m
+        exp_samples: [{labels: '{alertname="DriveSyncFailing"}', value: 1}]
+    alert_rule_test:
+      - alertname: DriveSyncFailing
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {namespace: web, name: site, severity: warning}
+            exp_annotations:
+              summary: >-
+                DriveSync web/site has been failing for 30 minutes.
+                See why, and what to do: kubectl -n web describe drivesync site
+              runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesyncfailing
+
+  - name: one failed run that the next mends is quiet
+    interval: 1m
+    input_series:
+      - {series: 'drivesync_operator_info', values: 1x120}
+      - {series: 'drivesync_suspended{namespace="web", name="site"}', values: 0x120}
+      - {series: 'drivesync_ready{namespace="web", name="site", reason="DriveUnreachable"}', values: 0x9 stale}
+      - {series: 'drivesync_ready{namespace="web", name="site", reason="Synced"}', values: _x10 1x60}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 9m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 40m
+        exp_samples: []
+
+  - name: a long first sync is quiet
+    interval: 1m
+    input_series:
+      - {series: 'drivesync_operator_info', values: 1x120}
+      - {series: 'drivesync_suspended{namespace="web", name="site"}', values: 0x120}
+      - {series: 'drivesync_ready{namespace="web", name="site", reason="Syncing"}', values: 0x120}
+      - {series: 'drivesync_last_run_info{namespace="web", name="site", outcome="Unfinished", reason="TimedOut"}', values: 1x120}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 2h
+        exp_samples: []
+
+  - name: missed runs are not also reported as failing
+    interval: 1m
+    input_series:
+      - {series: 'drivesync_operator_info', values: 1x120}
+      - {series: 'drivesync_suspended{namespace="web", name="site"}', values: 0x120}
+      - {series: 'drivesync_ready{namespace="web", name="site", reason="Overdue"}', values: 0x120}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 4m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 1h
+        exp_samples: [{labels: '{alertname="DriveSyncOverdue"}', value: 1}]
+    alert_rule_test:
+      - alertname: DriveSyncOverdue
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {namespace: web, name: site, severity: warning}
+            exp_annotations:
+              summary: >-
+                DriveSync web/site has missed two scheduled runs.
+                Find what holds them up: kubectl -n web get cronjobs,jobs,pods -l app.kubernetes.io/name=drivesync
+              runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesyncoverdue
+
+  - name: stale copies fire although the mirror is ready
+    interval: 1m
+    input_series:
+      - {series: 'drivesync_operator_info', values: 1x120}
+      - {series: 'drivesync_suspended{namespace="web", name="site"}', values: 0x120}
+      - {series: 'drivesync_ready{namespace="web", name="site", reason="Synced"}', values: 1x120}
+      - {series: 'drivesync_stale_files{namespace="web", name="site"}', values: 2x120}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 59m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 1h
+        exp_samples: [{labels: '{alertname="DriveSyncStaleCopies"}', value: 1}]
+    alert_rule_test:
+      - alertname: DriveSyncStaleCopies
+        eval_time: 1h
+        exp_alerts:
+          - exp_labels: {namespace: web, name: site, severity: warning}
+            exp_annotations:
+              summary: >-
+                DriveSync web/site cannot refresh 2 of its files and keeps the old copies.
+                See which: kubectl -n web describe drivesync site
+              runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesyncstalecopies
+
+  - name: suspension silences a guard and stale copies, but not the token's end
+    interval: 1m
+    input_series:
+      - {series: 'drivesync_operator_info', values: 1x120}
+      - {series: 'drivesync_suspended{namespace="web", name="site"}', values: 1x120}
+      - {series: 'drivesync_last_run_info{namespace="web", name="site", outcome="Blocked", reason="SourceEmpty"}', values: 1x120}
+      - {series: 'drivesync_stale_files{namespace="web", name="site"}', values: 2x120}
+      - {series: 'drivesync_token_expiry_timestamp_seconds{namespace="web", name="site"}', values: 86400x120}
+      - {series: 'drivesync_token_warning_timestamp_seconds{namespace="web", name="site"}', values: 0x120}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 2h
+        exp_samples: [{labels: '{alertname="DriveSyncTokenExpiring"}', value: 1}]
+
+  - name: suspension does not silence a rejected token
+    interval: 1m
+    input_series:
+      - {series: 'drivesync_operator_info', values: 1x120}
+      - {series: 'drivesync_suspended{namespace="web", name="site"}', values: 1x120}
+      - {series: 'drivesync_last_run_info{namespace="web", name="site", outcome="Failed", reason="TokenRejected"}', values: 1x120}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 2h
+        exp_samples: [{labels: '{alertname="DriveSyncTokenRejected"}', value: 1}]
+
+  - name: the operator goes away
+    interval: 1m
+    input_series:
+      - {series: 'drivesync_operator_info', values: 1x4 stale}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 14m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 15m
+        exp_samples: [{labels: '{alertname="DriveSyncOperatorAbsent"}', value: 1}]
+    alert_rule_test:
+      - alertname: DriveSyncOperatorAbsent
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: >-
+                The DriveSync operator is down or not scraped. Scheduled syncs go on, but no other DriveSync alert can fire.
+                Look at its pod: kubectl get pods -A -l app.kubernetes.io/name=drivesync,app.kubernetes.io/component=operator
+              runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesyncoperatorabsent
