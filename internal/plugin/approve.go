@@ -1,0 +1,104 @@
+package plugin
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/printers"
+
+	"github.com/drivesync-io/drivesync/api/v1alpha1"
+	"github.com/drivesync-io/drivesync/internal/result"
+)
+
+func (a *app) approveCommand() *cobra.Command {
+	var yes bool
+	cmd := &cobra.Command{Use: "approve NAME", Short: "Show the plan that a guard blocked, ask, and carry it out"}
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
+	return a.waiting(cmd, func(ctx context.Context, c *cluster, ds *v1alpha1.DriveSync) error {
+		plan, err := a.blockedPlan(ctx, c, ds)
+		if err != nil {
+			return err
+		}
+		a.aside(plan.list)
+		a.note("Plan %s for %s (%s): %s.", plan.Plan, plan.ref, plan.Reason, tally(plan.Counts))
+		if !yes && !a.confirm(ctx, "Carry it out?") {
+			return errors.New("not approved, so nothing was changed. Answer y, or pass --yes")
+		}
+		if err := a.withdrawApproval(ctx, c, ds, plan.Plan); err != nil {
+			return err
+		}
+		report, err := a.runAndFollow(ctx, c, ds, v1alpha1.AnnotationApprovePlan, plan.Plan)
+		if err != nil {
+			return err
+		}
+		return a.print(report)
+	})
+}
+
+// blockedPlan returns the last run's plan, with its files. The approval names
+// this plan's ID, so a change in Drive meanwhile cannot widen it.
+func (a *app) blockedPlan(ctx context.Context, c *cluster, ds *v1alpha1.DriveSync) (changeList, error) {
+	run := ds.Status.LastRun
+	switch {
+	case run == nil || run.Outcome != v1alpha1.OutcomeBlocked:
+		return changeList{}, fmt.Errorf("no guard has blocked the last run of %s, so there is nothing to approve", refOf(ds))
+	case run.Plan == "":
+		return changeList{}, fmt.Errorf("approval does not lift %s.\n%s", run.Reason, run.Message)
+	}
+
+	log, err := c.readLog(ctx, run.Pod)
+	if err != nil || len(log.planned) == 0 {
+		a.note("The blocked run's log is gone, so a dry run lists the plan again.")
+		again, err := a.runTask(ctx, c, ds, v1alpha1.TaskPlan)
+		if err != nil {
+			return changeList{}, err
+		}
+		if again.result.Plan != run.Plan {
+			return changeList{}, fmt.Errorf("the plan is no longer %s. %s\nRun again first: %s", run.Plan, again.result.Cause(), refOf(ds).command("sync", "--wait"))
+		}
+		log = again.log
+	}
+	blocked := result.Result{Outcome: result.Blocked, Reason: result.Reason(run.Reason), Plan: run.Plan, Counts: countsOf(run)}
+	return newChangeList(ds, blocked, log.planned, nil), nil
+}
+
+// withdrawApproval makes room to approve a plan a second time, as after an
+// undo: the operator starts one run for each value.
+func (a *app) withdrawApproval(ctx context.Context, c *cluster, ds *v1alpha1.DriveSync, plan string) error {
+	if err := refresh(ctx, c, ds); err != nil || ds.Status.LastHandledApproval != plan {
+		return err
+	}
+	if err := c.annotate(ctx, ds, v1alpha1.AnnotationApprovePlan, nil); err != nil {
+		return err
+	}
+	return a.await(ctx, func(ctx context.Context) (string, error) {
+		if err := refresh(ctx, c, ds); err != nil || ds.Status.LastHandledApproval != plan {
+			return "", err
+		}
+		return "Waiting for the operator to forget the earlier approval.", nil
+	})
+}
+
+// confirm takes anything but yes, and no answer at all, as no.
+func (a *app) confirm(ctx context.Context, question string) bool {
+	a.aside(func(p *page) { p.WriteString(question + " [y/N] ") })
+	answers := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(a.streams.In).ReadString('\n')
+		answers <- line
+	}()
+	var answer string
+	select {
+	case answer = <-answers:
+	case <-ctx.Done():
+	}
+	if !printers.IsTerminal(a.streams.In) || !strings.HasSuffix(answer, "\n") {
+		a.note("") // No newline was echoed.
+	}
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes"
+}

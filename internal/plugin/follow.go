@@ -1,0 +1,139 @@
+package plugin
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/drivesync-io/drivesync/api/v1alpha1"
+	"github.com/drivesync-io/drivesync/internal/result"
+	"github.com/drivesync-io/drivesync/internal/workload"
+)
+
+// A follower finds the Job that the operator starts for an annotation, among
+// the scheduled ones and those of other people.
+type follower struct {
+	key string
+	// values are ours and, for a request, those that replaced it: the operator
+	// may never see ours, and a later run serves it just as well.
+	values []string
+	// earlier are the Jobs from before we asked. One may have approved the same plan.
+	earlier sets.Set[types.UID]
+}
+
+func (f *follower) find(ds *v1alpha1.DriveSync, jobs []batchv1.Job) *batchv1.Job {
+	if now := ds.Annotations[f.key]; f.key == v1alpha1.AnnotationSyncRequested && now != "" && !slices.Contains(f.values, now) {
+		f.values = append(f.values, now)
+	}
+	jobs = slices.DeleteFunc(jobs, func(job batchv1.Job) bool { return f.earlier.Has(job.UID) || job.DeletionTimestamp != nil })
+	for _, value := range f.values {
+		if job := workload.JobOf(jobs, f.key, value); job != nil {
+			return job
+		}
+	}
+	return nil
+}
+
+// runAndFollow sets an annotation that starts a run, and waits for that run's result.
+func (a *app) runAndFollow(ctx context.Context, c *cluster, ds *v1alpha1.DriveSync, key, value string) (runReport, error) {
+	report := runReport{ref: refOf(ds)}
+	f := follower{key: key, values: []string{value}, earlier: sets.New[types.UID]()}
+	jobs, err := c.syncJobs(ctx, ds)
+	if err != nil {
+		return report, err
+	}
+	for _, job := range jobs {
+		f.earlier.Insert(job.UID)
+	}
+	if err := c.annotate(ctx, ds, key, &value); err != nil {
+		return report, err
+	}
+
+	err = a.await(ctx, func(ctx context.Context) (string, error) {
+		if err := refresh(ctx, c, ds); err != nil {
+			return "", err
+		}
+		jobs, err := c.syncJobs(ctx, ds)
+		if err != nil {
+			return "", err
+		}
+		job := f.find(ds, jobs)
+		if job == nil {
+			return whileAbsent(ds, &report)
+		}
+		report.Job = job.Name
+		pod, err := c.newestPod(ctx, podsOf(job.Name))
+		if err != nil || ending(job) == nil {
+			return c.progress(ctx, job, pod), err
+		}
+		report.Result = resultOf(job, pod)
+
+		// Whoever asks for status next should find this run, or a later one, there.
+		if !reported(ds.Status.LastRun, job, pod) {
+			return c.progress(ctx, job, pod), nil
+		}
+		if ds.Status.LastRun.Job == job.Name {
+			report.adopt(ds)
+		}
+		return "", nil
+	})
+	return report, err
+}
+
+// reported says whether status has come as far as the end of a finished Job,
+// and not just to one of its pods that was retried.
+func reported(last *v1alpha1.Run, job *batchv1.Job, pod *corev1.Pod) bool {
+	switch {
+	case last == nil:
+		return false
+	case last.Job == job.Name:
+		return pod == nil || last.Pod == "" || last.Pod == pod.Name
+	default:
+		return last.FinishedAt.After(ending(job).LastTransitionTime.Time)
+	}
+}
+
+// whileAbsent is the check for as long as the run has no Job.
+func whileAbsent(ds *v1alpha1.DriveSync, report *runReport) (string, error) {
+	if last := ds.Status.LastRun; last != nil && report.Job != "" && last.Job == report.Job {
+		report.adopt(ds) // The cluster has cleaned the Job up already.
+	}
+	if report.Outcome != "" {
+		return "", nil
+	}
+	for _, condition := range ds.Status.Conditions {
+		if condition.ObservedGeneration == ds.Generation && preventsRuns(v1alpha1.Reason(condition.Reason)) {
+			return "", fmt.Errorf("no run can start (%s); this one will once that is mended.\n%s", condition.Reason, condition.Message)
+		}
+	}
+	return "Waiting for the operator to start the run.", nil
+}
+
+// adopt takes the result from status, whose advice names the objects in this cluster.
+func (r *runReport) adopt(ds *v1alpha1.DriveSync) {
+	run := ds.Status.LastRun
+	r.Outcome, r.Reason, r.Message = result.Outcome(run.Outcome), result.Reason(run.Reason), run.Message
+	r.Counts, r.Plan = countsOf(run), run.Plan
+	if ready := ds.Condition(v1alpha1.ConditionReady); run.Plan != "" {
+		r.Message = blockedAdvice(r.ref, run)
+	} else if ready != nil && ready.Status != metav1.ConditionTrue && ready.Reason == string(run.Reason) {
+		r.Message = ready.Message
+	}
+}
+
+func preventsRuns(reason v1alpha1.Reason) bool {
+	return slices.Contains([]v1alpha1.Reason{
+		v1alpha1.ReasonInvalidSpec, v1alpha1.ReasonDestinationConflict, v1alpha1.ReasonClaimNotFound, v1alpha1.ReasonClaimIsBlockDevice,
+		v1alpha1.ReasonClaimInUse, v1alpha1.ReasonExternalSecretsMissing, v1alpha1.ReasonNameConflict, v1alpha1.ReasonApplyRefused,
+	}, reason)
+}
+
+func underWay(reason v1alpha1.Reason) bool {
+	return reason == v1alpha1.ReasonSyncing || reason == v1alpha1.ReasonWaitingForSecret
+}

@@ -1,0 +1,51 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/drivesync-io/drivesync/api/v1alpha1"
+	"github.com/drivesync-io/drivesync/internal/result"
+)
+
+func (a *app) historyCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "history NAME", Short: "List the runs that changed the mirror, newest first"}
+	return a.waiting(cmd, func(ctx context.Context, c *cluster, ds *v1alpha1.DriveSync) error {
+		run, err := a.runTask(ctx, c, ds, v1alpha1.TaskHistory)
+		switch {
+		case err != nil:
+			return err
+		case !run.succeeded:
+			return errors.New(run.result.Message)
+		case run.log.history == nil:
+			return errors.New("the pod's log holds no history")
+		}
+		return a.print(historyReport{refOf(ds), run.log.history})
+	})
+}
+
+type historyReport struct {
+	ref
+	Runs []result.HistoryEntry `json:"runs"`
+}
+
+func (historyReport) failed() bool { return false }
+
+func (r historyReport) render(p *page) {
+	if len(r.Runs) == 0 {
+		p.paragraph("No run of " + r.String() + " can be undone. Runs are kept for spec.destination.trashRetention.")
+		return
+	}
+	count := func(n int64) cell { return cell{text: strconv.FormatInt(n, 10)} }
+	var rows [][]cell
+	for _, run := range r.Runs {
+		rows = append(rows, []cell{
+			{text: p.date(run.Time)}, {text: p.relative(run.Time)},
+			count(run.Added), count(run.Updated), count(run.Moved), count(run.Deleted), {text: size(run.TrashBytes)},
+		})
+	}
+	p.table([]string{"TIME", "", "ADDED", "UPDATED", "MOVED", "DELETED", "TRASH"}, rows)
+}

@@ -1,0 +1,81 @@
+package plugin
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/drivesync-io/drivesync/internal/result"
+)
+
+// runLog is what a pod's log says, in the shapes that package result fixes.
+type runLog struct {
+	changes []result.Change
+	planned []result.Change
+	skipped []result.Skip
+	// history is nil unless the log has one.
+	history []result.HistoryEntry
+}
+
+// logLine is one JSON line of the command's log.
+type logLine struct {
+	Time    time.Time      `json:"time"`
+	Level   string         `json:"level"`
+	Msg     result.Line    `json:"msg"`
+	Change  *result.Change `json:"change"`
+	Planned *result.Change `json:"planned"`
+	Skipped *result.Skip   `json:"skipped"`
+	Result  *result.Result `json:"result"`
+}
+
+func (c *cluster) readLog(ctx context.Context, pod string) (runLog, error) {
+	stream, err := c.openLog(ctx, pod, false)
+	if err != nil {
+		return runLog{}, err
+	}
+	defer stream.Close()
+	return parseLog(stream)
+}
+
+// parseLog passes over lines of any other shape.
+func parseLog(r io.Reader) (runLog, error) {
+	var log runLog
+	err := eachLine(r, func(data []byte) error {
+		var history []result.HistoryEntry
+		var line logLine
+		switch {
+		case json.Unmarshal(data, &history) == nil:
+			log.history = append([]result.HistoryEntry{}, history...)
+		case json.Unmarshal(data, &line) != nil:
+		case line.Msg == result.LineChange && line.Change != nil:
+			log.changes = append(log.changes, *line.Change)
+		case line.Msg == result.LinePlanned && line.Planned != nil:
+			log.planned = append(log.planned, *line.Planned)
+		case line.Msg == result.LineSkipped && line.Skipped != nil:
+			log.skipped = append(log.skipped, *line.Skipped)
+		}
+		return nil
+	})
+	return log, err
+}
+
+// eachLine has no limit on a line's length, as a Scanner would.
+func eachLine(r io.Reader, use func([]byte) error) error {
+	for reader := bufio.NewReader(r); ; {
+		line, err := reader.ReadBytes('\n')
+		if line = bytes.TrimSpace(line); len(line) > 0 {
+			if err := use(line); err != nil {
+				return err
+			}
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}

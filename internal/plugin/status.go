@@ -1,0 +1,164 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/drivesync-io/drivesync/api/v1alpha1"
+)
+
+// States that the operator cannot report, because they are about its absence.
+const (
+	reasonPending  v1alpha1.Reason = "Pending"
+	reasonOutdated v1alpha1.Reason = "StatusOutdated"
+)
+
+const findOperator = "kubectl get pods -A -l app.kubernetes.io/name=drivesync,app.kubernetes.io/component=operator"
+
+func (a *app) statusCommand() *cobra.Command {
+	var everywhere bool
+	cmd := &cobra.Command{
+		Use:               "status [NAME]",
+		Short:             "Show how mirrors are doing, and what to do next",
+		Long:              "Show how mirrors are doing, and what to do next.\nExits with 1 if any is neither Ready nor suspended.",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeNames,
+		RunE:              func(cmd *cobra.Command, args []string) error { return a.status(cmd.Context(), args, everywhere) },
+	}
+	cmd.Flags().BoolVarP(&everywhere, "all-namespaces", "A", false, "list those of every namespace")
+	return cmd
+}
+
+func (a *app) status(ctx context.Context, names []string, everywhere bool) error {
+	if everywhere && len(names) > 0 {
+		return errors.New("a name cannot be looked up in every namespace; use -n in place of -A")
+	}
+	c, err := connect(a.config)
+	if err != nil {
+		return err
+	}
+	if len(names) > 0 {
+		ds, err := c.driveSync(ctx, names[0])
+		if err != nil {
+			return err
+		}
+		return a.print(statusOf(ds, time.Now()))
+	}
+
+	list := statusList{Items: []statusReport{}}
+	if !everywhere {
+		list.namespace = c.namespace
+	}
+	all, err := c.driveSyncs(ctx, list.namespace)
+	if err != nil {
+		return err
+	}
+	for _, ds := range all {
+		list.Items = append(list.Items, statusOf(&ds, time.Now()))
+	}
+	return a.print(list)
+}
+
+type statusList struct {
+	Items []statusReport `json:"items"`
+	// namespace is "" for all of them.
+	namespace string
+}
+
+func (l statusList) failed() bool { return slices.ContainsFunc(l.Items, statusReport.failed) }
+
+type statusReport struct {
+	ref
+	Ready     bool            `json:"ready"`
+	Suspended bool            `json:"suspended"`
+	Reason    v1alpha1.Reason `json:"reason"`
+	// Advice is what is wrong or soon will be, most urgent first.
+	Advice []advice `json:"advice,omitempty"`
+
+	Source          string           `json:"source"`
+	Destination     string           `json:"destination"`
+	Schedule        string           `json:"schedule"`
+	TimeZone        string           `json:"timeZone"`
+	Mirror          *v1alpha1.Mirror `json:"mirror,omitempty"`
+	LastRun         *v1alpha1.Run    `json:"lastRun,omitempty"`
+	LastSuccessTime *metav1.Time     `json:"lastSuccessTime,omitempty"`
+	NextRunTime     *metav1.Time     `json:"nextRunTime,omitempty"`
+	Token           *v1alpha1.Token  `json:"token,omitempty"`
+	TokenExpiring   bool             `json:"tokenExpiring"`
+}
+
+type advice struct {
+	Reason  v1alpha1.Reason `json:"reason"`
+	Message string          `json:"message"`
+}
+
+func (r statusReport) failed() bool { return !r.Ready && r.Reason != v1alpha1.ReasonSuspended }
+
+func statusOf(ds *v1alpha1.DriveSync, now time.Time) statusReport {
+	source, status := ds.Spec.Source, ds.Status
+	r := statusReport{
+		ref:             refOf(ds),
+		Suspended:       ds.Spec.Suspend,
+		Source:          strings.Trim(source.Folder+" > "+source.Path, " >"),
+		Destination:     path.Join(ds.Spec.Destination.ClaimName, ds.Spec.Destination.Path),
+		Schedule:        ds.Spec.Schedule,
+		TimeZone:        ds.Spec.TimeZone,
+		Mirror:          status.Mirror,
+		LastRun:         status.LastRun,
+		LastSuccessTime: status.LastSuccessTime,
+		NextRunTime:     status.NextRunTime,
+		Token:           status.Token,
+		TokenExpiring:   ds.Is(v1alpha1.ConditionTokenExpiring),
+	}
+
+	health, ready := healthOf(ds, now)
+	r.Ready, r.Reason = ready, health.Reason
+	if !ready {
+		r.Advice = append(r.Advice, health)
+	}
+	for _, kind := range []v1alpha1.ConditionType{v1alpha1.ConditionTokenExpiring, v1alpha1.ConditionSecretStale, v1alpha1.ConditionIncomplete} {
+		if condition := ds.Condition(kind); condition != nil && condition.Status != metav1.ConditionFalse {
+			r.Advice = append(r.Advice, adviceOf(condition))
+		}
+	}
+	return r
+}
+
+// healthOf does not take Ready at its word, since a stopped operator leaves it True.
+func healthOf(ds *v1alpha1.DriveSync, now time.Time) (health advice, ready bool) {
+	const patience = time.Minute
+	condition, overdue := ds.Condition(v1alpha1.ConditionReady), ds.Status.OverdueTime
+	switch {
+	case ds.Status.ObservedGeneration != ds.Generation, condition == nil && !ds.Spec.Suspend:
+		return advice{reasonPending, "The operator has not seen this spec yet. If that lasts, check that it runs and serves this namespace: " + findOperator}, false
+	case ds.Is(v1alpha1.ConditionStalled) && condition == nil:
+		return adviceOf(ds.Condition(v1alpha1.ConditionStalled)), false
+	case condition == nil:
+		return advice{v1alpha1.ReasonSuspended, "Only requested runs start. To sync on schedule: " + refOf(ds).command("resume")}, false
+	case condition.Status != metav1.ConditionTrue:
+		health = adviceOf(condition)
+		if run := ds.Status.LastRun; run != nil && run.Plan != "" && run.Reason == health.Reason {
+			health.Message = blockedAdvice(refOf(ds), run)
+		}
+		return health, false
+	case overdue != nil && now.After(overdue.Add(patience)):
+		return advice{reasonOutdated, "No run has been reported for two turns of the schedule. Unless one is still going, the operator is down: " + findOperator}, false
+	default:
+		return adviceOf(condition), true
+	}
+}
+
+func adviceOf(condition *metav1.Condition) advice {
+	return advice{v1alpha1.Reason(condition.Reason), condition.Message}
+}
+
+func blockedAdvice(r ref, run *v1alpha1.Run) string {
+	return run.Message + " To review and approve the plan: " + r.command("approve")
+}

@@ -1,0 +1,74 @@
+package plugin
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/drivesync-io/drivesync/api/v1alpha1"
+	"github.com/drivesync-io/drivesync/internal/result"
+)
+
+func (a *app) syncCommand() *cobra.Command {
+	var wait bool
+	cmd := &cobra.Command{Use: "sync NAME", Short: "Sync now, with a full listing, even while suspended"}
+	cmd.Flags().BoolVar(&wait, "wait", false, "follow this run, and exit with 1 unless it succeeds")
+	return a.waiting(cmd, func(ctx context.Context, c *cluster, ds *v1alpha1.DriveSync) error {
+		request := newRequest()
+		if !wait {
+			if err := c.annotate(ctx, ds, v1alpha1.AnnotationSyncRequested, &request); err != nil {
+				return err
+			}
+			return a.print(requestReport{refOf(ds), request})
+		}
+		report, err := a.runAndFollow(ctx, c, ds, v1alpha1.AnnotationSyncRequested, request)
+		if err != nil {
+			return err
+		}
+		return a.print(report)
+	})
+}
+
+func newRequest() string { return time.Now().UTC().Format(time.RFC3339Nano) }
+
+type requestReport struct {
+	ref
+	Request string `json:"request"`
+}
+
+func (requestReport) failed() bool { return false }
+
+func (r requestReport) render(p *page) {
+	p.paragraph("A sync of " + r.String() + " is requested. See how it goes: " + r.command("status"))
+}
+
+// runReport is the result of one sync.
+type runReport struct {
+	ref
+	Job string `json:"job"`
+	result.Result
+}
+
+func (r runReport) failed() bool { return r.Outcome != result.Synced }
+
+func (r runReport) render(p *page) {
+	p.headline(r.ref, r.Result)
+	if r.failed() {
+		p.paragraph(r.Message)
+		return
+	}
+	p.paragraph(fmt.Sprintf("The mirror has %s, %s; %s.", result.Plural(r.Files, "file"), size(r.Bytes), tally(r.Counts)))
+	if r.Skipped > 0 {
+		p.paragraph(result.Plural(r.Skipped, "item") + " cannot be mirrored. See why: " + r.command("logs"))
+	}
+}
+
+func (p *page) headline(r ref, run result.Result) {
+	outcome := cell{string(run.Outcome), good}
+	if run.Reason != "" {
+		outcome = cell{fmt.Sprintf("%s (%s)", run.Outcome, run.Reason), bad}
+	}
+	p.line(cell{r.String(), strong}, cell{text: ": "}, outcome)
+}

@@ -1,0 +1,83 @@
+package plugin
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"github.com/drivesync-io/drivesync/api/v1alpha1"
+	"github.com/drivesync-io/drivesync/internal/result"
+)
+
+// A ref names a DriveSync in a report.
+type ref struct {
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+}
+
+func refOf(ds *v1alpha1.DriveSync) ref { return ref{ds.Namespace, ds.Name} }
+
+func (r ref) String() string { return r.Namespace + "/" + r.Name }
+
+// command is the plugin's command line for this DriveSync.
+func (r ref) command(verb string, flags ...string) string {
+	return strings.Join(append([]string{"kubectl drivesync", verb, r.Name, "-n", r.Namespace}, flags...), " ")
+}
+
+// date writes t in the reader's time zone.
+func (p *page) date(t time.Time) string {
+	return t.In(p.now.Location()).Format("2006-01-02 15:04 MST")
+}
+
+// relative writes t as "3m ago" or "in 7m", in kubectl's units.
+func (p *page) relative(t time.Time) string {
+	if t.After(p.now) {
+		return "in " + duration.ShortHumanDuration(t.Sub(p.now))
+	}
+	return duration.ShortHumanDuration(p.now.Sub(t)) + " ago"
+}
+
+func (p *page) when(t time.Time) string { return p.relative(t) + ", " + p.date(t) }
+
+// timeLeft rounds down, so that it never promises more than there is.
+func timeLeft(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case d < time.Hour:
+		return result.Plural(int64(d/time.Minute), "minute")
+	case d < 2*day:
+		return result.Plural(int64(d/time.Hour), "hour")
+	default:
+		return result.Plural(int64(d/day), "day")
+	}
+}
+
+func size(bytes int64) string { return humanize.IBytes(uint64(max(bytes, 0))) }
+
+// tally writes the counts that are not zero: "2 added, 1 deleted".
+func tally(c result.Counts) string {
+	var parts []string
+	add := func(n int64, verb string) {
+		if n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, verb))
+		}
+	}
+	add(c.Added, "added")
+	add(c.Updated, "updated")
+	add(c.Moved, "moved")
+	add(c.Deleted, "deleted")
+	if parts == nil {
+		return "no changes"
+	}
+	return strings.Join(parts, ", ")
+}
+
+func countsOf(run *v1alpha1.Run) result.Counts {
+	return result.Counts{
+		Files: run.Files, Bytes: run.Bytes, Skipped: run.Skipped, Stale: run.Stale,
+		Added: run.Added, Updated: run.Updated, Moved: run.Moved, Deleted: run.Deleted,
+	}
+}
