@@ -56,6 +56,36 @@ type HistoryEntry struct {
 	TrashBytes int64 `json:"trashBytes"`
 }
 
+// examples is how many paths of each kind a Result gives.
+const examples = 5
+
+// Note counts a change, and keeps its path if it is among the first of its kind.
+func (r *Result) Note(change Change) {
+	r.Count(change.Action)
+	switch change.Action {
+	case Add:
+		r.Examples.Added = withExample(r.Examples.Added, change.Path)
+	case Update:
+		r.Examples.Updated = withExample(r.Examples.Updated, change.Path)
+	case Delete:
+		r.Examples.Deleted = withExample(r.Examples.Deleted, change.Path)
+	case Move:
+	}
+}
+
+// NoteSkip does the same for a skipped item.
+func (r *Result) NoteSkip(skip Skip) {
+	r.Skipped++
+	r.Examples.Skipped = withExample(r.Examples.Skipped, skip.Path)
+}
+
+func withExample(paths []string, path string) []string {
+	if len(paths) == examples {
+		return paths
+	}
+	return append(paths, path)
+}
+
 // Count adds one change to the numbers.
 func (c *Counts) Count(action Action) {
 	switch action {

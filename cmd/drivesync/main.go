@@ -1,0 +1,74 @@
+// Command drivesync keeps a directory equal to a Google Drive folder. It runs in
+// the operator's sync pods, and just as well on a laptop.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strconv"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/drivesync-io/drivesync/internal/result"
+)
+
+// version is set by the linker in a release.
+var version = "dev"
+
+func main() {
+	syscall.Umask(0o022) // Readers of the mirror run under other uids.
+	limitMemory(os.Getenv("DRIVESYNC_MEMORY_LIMIT"))
+	os.Exit(int(execute()))
+}
+
+func execute() result.ExitCode {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+
+	root := &cobra.Command{
+		Use:           "drivesync",
+		Short:         "Keep a directory equal to a Google Drive folder",
+		Version:       version,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.AddCommand(newRunCommand(), newUndoCommand(), newHistoryCommand(), newLoginCommand())
+
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return result.ExitOK
+	}
+	if status, reported := errors.AsType[exitStatus](err); reported {
+		return result.ExitCode(status)
+	}
+	reason, message := result.ReasonOf(err), err.Error()
+	switch {
+	case reason == "" && ctx.Err() != nil:
+		reason, message = result.Interrupted, "Interrupted."
+	case reason == "":
+		message = fmt.Sprintf("%s. See %s --help.", result.Printable(message), cmd.CommandPath())
+	}
+	reason = cmp.Or(reason, result.InvalidSettings)
+	fmt.Fprintln(os.Stderr, message)
+	// The flags were not understood, but whoever waits for a result still gets one.
+	writeResult(resultFileIn(os.Args), result.Result{Outcome: reason.Outcome(), Reason: reason, Message: message})
+	return reason.ExitCode()
+}
+
+// limitMemory trades some CPU time for a smaller heap, since nearly all of it
+// lives for the whole run, and keeps clear of the container's limit.
+func limitMemory(containerLimit string) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
+	if limit, err := strconv.ParseInt(containerLimit, 10, 64); err == nil && limit > 0 && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(limit / 5 * 4)
+	}
+}

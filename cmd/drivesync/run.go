@@ -1,0 +1,32 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/drivesync-io/drivesync/internal/mirror"
+	"github.com/drivesync-io/drivesync/internal/settings"
+)
+
+func newRunCommand() *cobra.Command {
+	s := settings.Defaults()
+	var format logFormat
+	cmd := &cobra.Command{
+		Use:   "run --credentials DIR_OR_FILE [--folder LINK_OR_ID] [--path PATH] --dest DIR",
+		Short: "Make a directory equal to a Drive folder",
+		Long: `Make a directory equal to a Drive folder. Drive is only read. The whole plan is
+judged before anything changes, and what it deletes or overwrites goes to a trash.
+
+Exit status: 0 done, 1 failed for now, 2 bad settings, 3 needs a person,
+4 blocked by a guard, 5 unfinished at the timeout.`,
+		Example: `  drivesync run --credentials key.json --dest ./site --require index.html \
+    --folder https://drive.google.com/drive/folders/1AbC`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			log := format.reporter()
+			return deliver(mirror.Run(cmd.Context(), s, log), s.ResultFile, log)
+		},
+	}
+	s.Bind(cmd.Flags())
+	format.bind(cmd.Flags())
+	return cmd
+}

@@ -1,0 +1,184 @@
+// Package plan decides what a run will do: which path each Drive item gets,
+// what must change on the volume, whether the guards allow it, and in which
+// order it fits. It reads and writes nothing.
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/drivesync-io/drivesync/internal/result"
+	"github.com/drivesync-io/drivesync/internal/settings"
+	"github.com/drivesync-io/drivesync/internal/tree"
+)
+
+// Rules are the settings that shape a layout.
+type Rules struct {
+	tree.Naming
+	SkipDocs bool
+	// Manifest is a path that no Drive item may take, or "".
+	Manifest string
+}
+
+// Layout is what the volume should hold.
+type Layout struct {
+	Rules
+	// Files is sorted by path.
+	Files []File
+	// Dirs holds the Drive folders behind each directory; "" is the top.
+	Dirs  map[string][]*tree.Item
+	Skips []result.Skip
+	// spared holds the paths of skipped items. What is at or below them stays.
+	spared map[string]bool
+}
+
+// File is a Drive item with its place on the volume.
+type File struct {
+	Path string
+	Item *tree.Item
+}
+
+// Lay gives each item of t its path.
+func Lay(t *tree.Tree, rules Rules) (*Layout, error) {
+	items := 0
+	for _, children := range t.Folders {
+		items += len(children)
+	}
+	l := &Layout{Rules: rules, Files: make([]File, 0, items), Dirs: map[string][]*tree.Item{}, spared: map[string]bool{}}
+	err := t.Walk(rules.Naming, func(dir *tree.Dir) { l.add(t, dir) })
+	slices.SortFunc(l.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	return l, err
+}
+
+// Item returns the item that belongs at path, or nil.
+func (l *Layout) Item(path string) *tree.Item {
+	i, found := slices.BinarySearchFunc(l.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
+	if !found {
+		return nil
+	}
+	return l.Files[i].Item
+}
+
+func (l *Layout) add(t *tree.Tree, dir *tree.Dir) {
+	l.Dirs[dir.Path] = dir.Folders
+	for _, barred := range dir.Barred {
+		l.skip(barred.Path, barred.Why)
+	}
+	var claims []claim
+	for _, folder := range dir.Folders {
+		items := t.Folders[folder.ID]
+		for i := range items {
+			if name, ok := l.nameOf(dir.Path, &items[i]); ok {
+				claims = append(claims, claim{name, &items[i]})
+			}
+		}
+	}
+	for _, c := range settle(claims, dir.Taken, l.Naming) {
+		at := tree.Join(dir.Path, c.name)
+		if !l.Filter.File(at) {
+			continue
+		}
+		if why := cmp.Or(tree.WhyUnusable(dir.Path, c.name), l.whyNotFetched(at, c.item), t.WhyRefused(c.item)); why != "" {
+			l.skip(at, why)
+			continue
+		}
+		l.Files = append(l.Files, File{at, c.item})
+	}
+}
+
+// nameOf returns the name that item asks for. An item that has no content asks
+// for none, and is skipped here.
+func (l *Layout) nameOf(dir string, item *tree.Item) (string, bool) {
+	if item.Kind == tree.Folder || l.SkipDocs && (item.Kind == tree.Doc || item.Kind == tree.Unsupported) {
+		return "", false
+	}
+	if item.Kind == tree.Binary {
+		return tree.LocalName(item.Name), true
+	}
+	if item.Extension != "" {
+		return tree.LocalName(item.Name + "." + item.Extension), true
+	}
+
+	// Its old copy may be a file, a directory, or an export in any format.
+	at := tree.Join(dir, tree.LocalName(item.Name))
+	copies := []string{at}
+	if strings.HasPrefix(item.Type, tree.GoogleType) && item.Type != tree.FolderType {
+		for _, extension := range settings.ExportExtensions() {
+			copies = append(copies, at+"."+extension)
+		}
+	}
+	if item.Kind != tree.Unsupported {
+		for _, old := range copies {
+			l.spared[old] = true
+		}
+	}
+	if l.mentions(item, copies) {
+		l.Skips = append(l.Skips, result.Skip{Path: at, Why: whyNoContent(item)})
+	}
+	return "", false
+}
+
+// mentions reports whether the filter lets through an item that has no content,
+// so that excluding it by its name ends the warning.
+func (l *Layout) mentions(item *tree.Item, copies []string) bool {
+	switch at := copies[0]; {
+	case l.Filter.File(at):
+		return true
+	case l.Filter.Excludes(at), item.Kind == tree.Unsupported:
+		return false
+	case item.Type == tree.FolderType:
+		return l.Filter.Dir(at)
+	default:
+		return slices.ContainsFunc(copies, l.Filter.File)
+	}
+}
+
+func whyNoContent(item *tree.Item) string {
+	switch item.Kind {
+	case tree.Shortcut:
+		return "it is a shortcut, and shortcuts is not set to Follow"
+	case tree.Dangling:
+		return "it is a shortcut whose target is gone, or not shared with this account"
+	case tree.Doc:
+		return "Drive offers this account no export of it"
+	default:
+		return "Google has no export for its type, " + result.Printable(strings.TrimPrefix(item.Type, tree.GoogleType))
+	}
+}
+
+func (l *Layout) whyNotFetched(at string, item *tree.Item) string {
+	switch {
+	case item.Locked:
+		return "its owner has turned off downloads"
+	case l.Manifest != "" && strings.HasPrefix(l.Manifest+"/", at+"/"):
+		return "the manifest is written to this path"
+	}
+	return ""
+}
+
+func (l *Layout) skip(at, why string) {
+	l.Skips = append(l.Skips, result.Skip{Path: at, Why: why})
+	l.spared[at] = true
+}
+
+// spares reports whether at is the old copy of something that was skipped.
+func (l *Layout) spares(at string) bool {
+	for dir := range tree.Ancestors(at) {
+		if l.spared[dir] {
+			return true
+		}
+	}
+	return l.spared[at]
+}
+
+// covers reports whether a file at this path would pass the filter. Drive is
+// not listed below a filtered-out folder, so every directory above counts.
+func (l *Layout) covers(file string) bool {
+	for dir := range tree.Ancestors(file) {
+		if !l.Filter.Dir(dir) {
+			return false
+		}
+	}
+	return l.Filter.File(file)
+}

@@ -1,0 +1,139 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/drivesync-io/drivesync/internal/result"
+	"github.com/drivesync-io/drivesync/internal/tree"
+)
+
+// placeDirs finds the directories to make, and those that cannot be had.
+func (p *Plan) placeDirs(in Input, extra extras) {
+	for _, dir := range slices.Sorted(maps.Keys(in.Want.Dirs)) {
+		switch entry := in.Disk[dir]; {
+		case dir == "" || entry.Type == tree.Directory:
+		case p.blocked[tree.Parent(dir)]:
+			p.blocked[dir] = true
+		case entry.Type == tree.Unreadable:
+			p.blocked[dir] = true
+			p.Unreadable = append(p.Unreadable, dir)
+		case dir == in.Want.Manifest:
+			p.block(dir, "the manifest is written to this path")
+		case entry.Type == tree.Absent || extra.going[in.Want.Key(dir)]:
+			p.MakeDirs = append(p.MakeDirs, NewDir{dir, extra.inTheWay(in.Want.Key(dir))})
+		default:
+			p.block(dir, whyInTheWay(entry))
+		}
+	}
+}
+
+// placeFiles finds the files to write.
+func (p *Plan) placeFiles(in Input, extra extras) {
+	for _, file := range in.Want.Files {
+		entry := in.Disk[file.Path]
+		switch {
+		case p.blocked[tree.Parent(file.Path)]:
+			continue
+		case entry.Type == tree.File:
+			p.Kept++
+			p.Files++
+			p.Bytes += entry.Size
+			if !p.keep(file, entry.Stamp, in.Ledger) {
+				p.Writes = append(p.Writes, Write{File: file, Replaces: entry, Fetch: true})
+			}
+		case entry.Type == tree.Absent || extra.going[in.Want.Key(file.Path)]:
+			p.Writes = append(p.Writes, Write{File: file, Fetch: true, Late: extra.inTheWay(in.Want.Key(file.Path))})
+		default:
+			p.block(file.Path, whyInTheWay(entry))
+			continue
+		}
+		p.Mirrored++
+	}
+}
+
+// keep reports whether the file on the volume is current, and notes what it
+// still needs if so.
+func (p *Plan) keep(file File, stamp tree.Stamp, ledger tree.Ledger) bool {
+	item := file.Item
+	record, recorded := ledger[file.Path]
+	looksRight := stamp.DatedAs(item) && (item.Kind == tree.Doc || stamp.Size == item.Size)
+	switch {
+	case !recorded && looksRight && item.Verifiable():
+		record.MD5 = item.MD5
+	case !recorded || record.Stamp != stamp:
+		return false
+	case record.Holds(item):
+	case record.Ours() || item.Verifiable() || !looksRight:
+		return false
+	}
+	if !record.Ours() || record.Modified != item.Modified {
+		p.Adopted[file.Path] = tree.RecordOf(item, stamp, record.MD5)
+	}
+	if !stamp.DatedAs(item) {
+		p.Retimes = append(p.Retimes, file)
+	}
+	return true
+}
+
+// Doubts names the files whose checksum Make needs, because their stamp leaves
+// open whether they are current, ours, or the old place of a moved file.
+func Doubts(in Input) []string {
+	missingSizes := map[int64]bool{}
+	for _, file := range in.Want.Files {
+		if file.Item.Verifiable() && in.Disk[file.Path].Type != tree.File {
+			missingSizes[file.Item.Size] = true
+		}
+	}
+	var doubts []string
+	for path, entry := range in.Disk {
+		record, recorded := in.Ledger[path]
+		if entry.Type != tree.File || recorded && record.Stamp == entry.Stamp {
+			continue
+		}
+		var doubt bool
+		switch item := in.Want.Item(path); {
+		case recorded && record.Size == entry.Size:
+			doubt = true
+		case item == nil:
+			doubt = in.Prune && missingSizes[entry.Size] && in.Want.covers(path)
+		case item.Verifiable():
+			doubt = entry.Size == item.Size && (recorded || !entry.DatedAs(item))
+		default:
+			doubt = !recorded && entry.DatedAs(item)
+		}
+		if doubt {
+			doubts = append(doubts, path)
+		}
+	}
+	slices.Sort(doubts)
+	return doubts
+}
+
+// inTheWay reports whether key's path, or one above it, must go first.
+func (x *extras) inTheWay(key string) bool {
+	for dir := range tree.Ancestors(key) {
+		if x.going[dir] {
+			return true
+		}
+	}
+	return x.going[key]
+}
+
+func (p *Plan) block(path, why string) {
+	p.blocked[path] = true
+	p.Skips = append(p.Skips, result.Skip{Path: path, Why: why})
+}
+
+func whyInTheWay(entry tree.Entry) string {
+	switch entry.Type {
+	case tree.Special:
+		return "a symlink or special file on the volume is in its place"
+	case tree.Foreign:
+		return "another mirror is in its place on the volume"
+	case tree.File:
+		return "a file that may not be removed is in its place on the volume"
+	default:
+		return "a directory that may not be removed is in its place on the volume"
+	}
+}

@@ -1,0 +1,77 @@
+// Package report shows a run: as JSON lines for a pod's log, or as text with a
+// progress line for a terminal.
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"log/slog"
+	"time"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/drivesync-io/drivesync/internal/result"
+)
+
+// JSON logs one structured line for each event.
+type JSON struct {
+	log      *slog.Logger
+	progress ticker
+}
+
+// NewJSON returns a reporter that writes to out.
+func NewJSON(out io.Writer) *JSON {
+	return &JSON{log: slog.New(slog.NewJSONHandler(escaper{out}, nil))}
+}
+
+// Working logs the progress now and then, so that a long run is seen to be alive.
+func (j *JSON) Working(progress func() string) {
+	j.progress.follow(30*time.Second, progress, func(text string) { j.log.Info("progress", "progress", text) })
+}
+
+// Change logs a change that was made.
+func (j *JSON) Change(c result.Change) {
+	j.log.Info(string(result.LineChange), string(result.LineChange), c)
+}
+
+// Planned logs a change that would be made.
+func (j *JSON) Planned(c result.Change) {
+	j.log.Info(string(result.LinePlanned), string(result.LinePlanned), c)
+}
+
+// Skipped logs an item that cannot be mirrored.
+func (j *JSON) Skipped(s result.Skip) {
+	j.log.Warn(string(result.LineSkipped), string(result.LineSkipped), s)
+}
+
+// Warn logs something that does not fail the run.
+func (j *JSON) Warn(message string) { j.log.Warn("warning", "warning", message) }
+
+// Result logs the summary.
+func (j *JSON) Result(r result.Result) {
+	log := j.log.Info
+	if r.Reason != "" {
+		log = j.log.Error
+	}
+	log(string(result.LineResult), string(result.LineResult), r)
+}
+
+// escaper escapes the control characters that JSON lets through, since logs are
+// read on terminals. Each Write is one whole line.
+type escaper struct{ out io.Writer }
+
+func (e escaper) Write(line []byte) (int, error) {
+	var safe bytes.Buffer
+	for _, r := range string(line) {
+		if r == '\n' || unicode.IsGraphic(r) {
+			safe.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&safe, `\u%04x`, unit)
+		}
+	}
+	_, err := safe.WriteTo(e.out)
+	return len(line), err
+}

@@ -1,0 +1,98 @@
+// Package tree holds the two pictures that a run compares: what Drive has, and
+// what the volume has.
+package tree
+
+import (
+	"cmp"
+	"encoding/hex"
+	"encoding/json"
+	"hash/fnv"
+	"time"
+)
+
+// Kind is what sort of thing a Drive item is. The numbers are saved on volumes.
+type Kind uint8
+
+// The kinds of items.
+const (
+	Binary Kind = iota
+	Folder
+	// Doc is a Doc, Sheet, Slides or Drawing: it has no bytes until exported.
+	Doc
+	// Shortcut is one that was not followed, and Dangling one that led nowhere.
+	// A followed shortcut has the kind of its target.
+	Shortcut
+	Dangling
+	// Unsupported is a Form, Site, Map or the like, which has no export.
+	Unsupported
+)
+
+// The MIME types of Google's own items.
+const (
+	GoogleType   = "application/vnd.google-apps."
+	FolderType   = GoogleType + "folder"
+	ShortcutType = GoogleType + "shortcut"
+)
+
+// Item is one child of a Drive folder.
+type Item struct {
+	// ID and Type are the target's, for a shortcut.
+	ID, Type string
+	Name     string
+	// Modified and Created are in Unix milliseconds, Drive's precision.
+	Size, Modified, Created int64
+	MD5                     Checksum
+	Kind                    Kind
+	// Locked is a folder that we may not list, or a file that we may not download.
+	Locked bool
+	// Photo marks an item of Google Photos, whose MD5 can be wrong.
+	Photo bool
+
+	ShortcutID  string
+	ResourceKey string
+	// Extension and ExportLink say how a Doc is exported, if it can be.
+	Extension, ExportLink string
+}
+
+// OwnID tells items apart, even two shortcuts to one target.
+func (i *Item) OwnID() string { return cmp.Or(i.ShortcutID, i.ID) }
+
+// Verifiable reports whether MD5 is the checksum of the item's bytes.
+func (i *Item) Verifiable() bool { return i.Kind == Binary && !i.Photo && i.MD5 != Checksum{} }
+
+// ModTime is when the item last changed in Drive.
+func (i *Item) ModTime() time.Time { return time.UnixMilli(i.Modified) }
+
+// Origin identifies a Doc's export through renames and edits, and a binary
+// file through renames. It is never zero.
+func (i *Item) Origin() uint64 {
+	h := fnv.New64a()
+	h.Write([]byte(i.ID + "." + i.Extension))
+	h.Write(i.MD5[:])
+	return h.Sum64() | 1
+}
+
+// Checksum is an MD5 sum. The zero value means that none is known.
+type Checksum [16]byte
+
+// ParseChecksum reads a sum in hex, or returns the zero value.
+func ParseChecksum(text string) Checksum {
+	sum, err := hex.DecodeString(text)
+	if err != nil || len(sum) != len(Checksum{}) {
+		return Checksum{}
+	}
+	return Checksum(sum)
+}
+
+func (c Checksum) String() string { return hex.EncodeToString(c[:]) }
+
+// MarshalJSON writes the sum in hex.
+func (c Checksum) MarshalJSON() ([]byte, error) { return json.Marshal(c.String()) }
+
+// UnmarshalJSON reads what MarshalJSON wrote.
+func (c *Checksum) UnmarshalJSON(data []byte) error {
+	var text string
+	err := json.Unmarshal(data, &text)
+	*c = ParseChecksum(text)
+	return err
+}

@@ -1,0 +1,118 @@
+package volume
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/drivesync-io/drivesync/internal/result"
+)
+
+// bin is one run's share of the trash: a directory such as 000012-20261225T093000Z.
+//
+//	files/         the old versions, under their paths
+//	journal.jsonl  what the run did; a bin without it cannot be undone
+//	undone/        what an undo of the run displaced
+type bin struct {
+	number int
+	time   time.Time
+}
+
+const binTime = "20060102T150405Z"
+
+func (b bin) name() string              { return fmt.Sprintf("%06d-%s", b.number, b.time.UTC().Format(binTime)) }
+func (b bin) dir() string               { return trashDir + "/" + b.name() }
+func (b bin) journal() string           { return b.dir() + "/journal.jsonl" }
+func (b bin) old(path string) string    { return b.dir() + "/files/" + path }
+func (b bin) undone(path string) string { return b.dir() + "/undone/" + path }
+
+// bins returns the trash, oldest first. The number orders it, since clocks can go back.
+func (v *Volume) bins() ([]bin, error) {
+	if v.root == nil {
+		return nil, nil
+	}
+	infos, err := v.readDir(trashDir)
+	if absent(err) {
+		return nil, nil
+	}
+	var bins []bin
+	for _, info := range infos {
+		numberText, timeText, _ := strings.Cut(info.Name(), "-")
+		number, _ := strconv.Atoi(numberText)
+		at, _ := time.Parse(binTime, timeText)
+		if b := (bin{number, at}); b.name() == info.Name() {
+			bins = append(bins, b)
+		}
+	}
+	slices.SortFunc(bins, func(a, b bin) int { return cmp.Compare(a.number, b.number) })
+	return bins, err
+}
+
+func (v *Volume) newBin(now time.Time) (*bin, error) {
+	bins, err := v.bins()
+	if err != nil {
+		return nil, err
+	}
+	b := &bin{number: 1, time: now}
+	if len(bins) > 0 {
+		b.number = bins[len(bins)-1].number + 1
+	}
+	return b, v.root.MkdirAll(b.dir(), privateDir)
+}
+
+// Expire drops the trash of runs that ended before cutoff.
+func (v *Volume) Expire(cutoff time.Time) error {
+	bins, err := v.bins()
+	for _, b := range bins {
+		if info, statErr := v.root.Lstat(b.journal()); b.time.After(cutoff) || statErr == nil && info.ModTime().After(cutoff) {
+			break
+		}
+		err = errors.Join(err, v.drop(b))
+	}
+	return err
+}
+
+// drop removes the journal first, so that half a bin is never undone.
+func (v *Volume) drop(b bin) error {
+	if err := v.root.RemoveAll(b.journal()); err != nil {
+		return err
+	}
+	return v.root.RemoveAll(b.dir())
+}
+
+// History lists the runs that can be undone, newest first.
+func (v *Volume) History() ([]result.HistoryEntry, error) {
+	bins, err := v.bins()
+	if err != nil {
+		return nil, v.Explain(err)
+	}
+	history := []result.HistoryEntry{}
+	for _, b := range slices.Backward(bins) {
+		steps, err := readLines[step](v, b.journal())
+		if err != nil && !absent(err) {
+			return nil, v.Explain(err)
+		}
+		if len(steps) > 0 {
+			history = append(history, summarize(b, steps))
+		}
+	}
+	return history, nil
+}
+
+func summarize(b bin, steps []step) result.HistoryEntry {
+	var counts result.Counts
+	for _, s := range steps {
+		counts.Count(s.Action)
+		if s.Was != nil && s.Action != "" {
+			counts.Bytes += s.Was.Size
+		}
+	}
+	return result.HistoryEntry{
+		ID: b.name(), Time: b.time, TrashBytes: counts.Bytes,
+		Added: counts.Added, Updated: counts.Updated, Moved: counts.Moved, Deleted: counts.Deleted,
+	}
+}

@@ -1,0 +1,137 @@
+// Package volume is the destination directory: it scans, stages and publishes
+// files, and keeps the lock, the trash and the saved state in .drivesync/.
+//
+// Every path goes through an os.Root, so none can leave the destination. A file
+// in the mirror is only ever replaced by renaming a whole, flushed file over it.
+package volume
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/drivesync-io/drivesync/internal/result"
+	"github.com/drivesync-io/drivesync/internal/settings"
+)
+
+// The contents of the state directory.
+const (
+	lockFile    = settings.StateDir + "/lock"
+	stateFile   = settings.StateDir + "/state.json"
+	treeFile    = settings.StateDir + "/tree"
+	ledgerFile  = settings.StateDir + "/ledger"
+	pendingFile = settings.StateDir + "/ledger.pending"
+	plansDir    = settings.StateDir + "/plans"
+	stagingDir  = settings.StateDir + "/staging"
+	trashDir    = settings.StateDir + "/trash"
+)
+
+const (
+	fileMode, dirMode         = 0o644, 0o755
+	privateFile, privateDir   = 0o600, 0o700
+	lockPatience, lockRetries = 10 * time.Second, 100 * time.Millisecond
+)
+
+// Volume is an open destination.
+type Volume struct {
+	dir string
+	// root is nil for a directory that is only inspected and does not exist.
+	root *os.Root
+	lock *os.File
+	// exposed is set when the state directory could not be closed to others.
+	exposed bool
+}
+
+// Open creates the destination if need be, and locks it against other runs.
+func Open(ctx context.Context, dir string) (*Volume, error) {
+	v := &Volume{dir: dir}
+	err := os.MkdirAll(dir, dirMode)
+	if err == nil {
+		v.root, err = os.OpenRoot(dir)
+	}
+	if err != nil {
+		return nil, v.Explain(err)
+	}
+	if err := v.claim(ctx); err != nil {
+		v.Close()
+		return nil, v.Explain(err)
+	}
+	return v, nil
+}
+
+// Inspect opens the destination for reading. It takes no lock and creates nothing.
+func Inspect(dir string) (*Volume, error) {
+	v := &Volume{dir: dir}
+	root, err := os.OpenRoot(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, v.Explain(err)
+	}
+	v.root = root
+	return v, nil
+}
+
+// Close releases the lock. So does the end of the process, however it comes.
+func (v *Volume) Close() {
+	if v.lock != nil {
+		_ = v.lock.Close()
+	}
+	if v.root != nil {
+		_ = v.root.Close()
+	}
+}
+
+func (v *Volume) claim(ctx context.Context) error {
+	if err := v.root.Mkdir(settings.StateDir, privateDir); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	info, err := v.root.Lstat(settings.StateDir)
+	if err != nil {
+		return err
+	}
+	if !info.IsDir() {
+		return result.Errorf(result.DestinationNotWritable, "%s in %s is not a directory. Remove it: the name is reserved for the sync's state.",
+			settings.StateDir, result.Printable(v.dir))
+	}
+	// The destination is often a web root, and an fsGroup opens what it finds.
+	if info.Mode().Perm() != privateDir {
+		v.exposed = v.root.Chmod(settings.StateDir, privateDir) != nil
+	}
+	if v.lock, err = v.root.OpenFile(lockFile, os.O_RDWR|os.O_CREATE, privateFile); err != nil {
+		return err
+	}
+	return v.takeLock(ctx)
+}
+
+func (v *Volume) takeLock(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	for {
+		err := unix.Flock(int(v.lock.Fd()), unix.LOCK_EX|unix.LOCK_NB)
+		if !errors.Is(err, unix.EWOULDBLOCK) && !errors.Is(err, unix.EINTR) {
+			return err
+		}
+		select {
+		case <-time.After(lockRetries):
+		case <-ctx.Done():
+			return result.Errorf(result.DestinationBusy, "Another run is at work in %s. Nothing was changed; try again when it has ended.", result.Printable(v.dir))
+		}
+	}
+}
+
+// Exposed reports whether other users may be able to read the state and trash,
+// because another user owns them or the filesystem has fixed modes.
+func (v *Volume) Exposed() bool { return v.exposed }
+
+// FoldsCase reports whether the filesystem takes "A" and "a" for one name.
+func (v *Volume) FoldsCase() bool {
+	if v.root == nil {
+		return false
+	}
+	_, err := v.root.Lstat(strings.ToUpper(lockFile))
+	return err == nil
+}
