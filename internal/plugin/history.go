@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/duration"
 
 	"github.com/drivesync-io/drivesync/api/v1alpha1"
 	"github.com/drivesync-io/drivesync/internal/result"
@@ -43,9 +44,9 @@ func (r historyReport) render(p *page) {
 	var rows [][]cell
 	for _, run := range r.Runs {
 		rows = append(rows, []cell{
-			{text: p.date(run.Time)}, {text: p.relative(run.Time)},
+			{text: p.date(run.Time)}, {text: duration.ShortHumanDuration(p.now.Sub(run.Time))},
 			count(run.Added), count(run.Updated), count(run.Moved), count(run.Deleted), {text: size(run.TrashBytes)},
 		})
 	}
-	p.table([]string{"TIME", "", "ADDED", "UPDATED", "MOVED", "DELETED", "TRASH"}, rows)
+	p.table([]string{"TIME", "AGE", "ADDED", "UPDATED", "MOVED", "DELETED", "TRASH"}, rows)
 }

@@ -1,0 +1,136 @@
+package plugin
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+
+	"github.com/drivesync-io/drivesync/internal/result"
+)
+
+const planLog = `{"time":"2026-03-10T11:59:00Z","level":"INFO","msg":"listed","folders":3}
+{"time":"2026-03-10T11:59:01Z","level":"INFO","msg":"planned","planned":{"action":"delete","path":"old\nadd     fake.html"}}
+{"time":"2026-03-10T11:59:01Z","level":"INFO","msg":"planned","planned":{"action":"move","path":"b.png","from":"a.png"}}
+{"time":"2026-03-10T11:59:01Z","level":"INFO","msg":"planned","planned":{"action":"add","path":"new.html"}}
+
+{"time":"2026-03-10T11:59:02Z","level":"WARN","msg":"skipped","skipped":{"path":"Sign-up","why":"a Form cannot be exported"}}
+panic: not JSON
+{"time":"2026-03-10T11:59:03Z","level":"INFO","msg":"result","result":{"outcome":"Planned","message":"3 changes."}}`
+
+func plan(t *testing.T, r result.Result) planReport {
+	t.Helper()
+	log, err := parseLog(strings.NewReader(planLog))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return planReport{newChangeList(healthy(), r, log.planned, log.skipped)}
+}
+
+const planList = `
+skip    Sign-up: a Form cannot be exported
+add     new.html
+move    a.png -> b.png
+delete  "old\nadd     fake.html"
+`
+
+func TestPlan(t *testing.T) {
+	r := plan(t, result.Result{Outcome: result.Planned, Counts: result.Counts{Files: 9, Bytes: 2048, Added: 1, Moved: 1, Deleted: 1}})
+	wantText(t, text(r), planList+`
+A sync of web/site would leave 9 files, 2.0 KiB: 1 added, 1 moved, 1 deleted.
+Nothing was changed.
+`)
+	if r.failed() {
+		t.Error("a plan with changes is not a failure")
+	}
+}
+
+func TestBlockedPlanWhoseLogWasRotated(t *testing.T) {
+	r := plan(t, result.Result{
+		Outcome: result.Blocked, Reason: result.DeleteLimitExceeded, Plan: "3f9a1c07",
+		Message: "Too many." + result.ApproveAdvice("3f9a1c07"), Counts: result.Counts{Added: 1, Moved: 1, Deleted: 41},
+	})
+	wantText(t, text(r), planList+`… and 40 more that the pod's log does not hold
+
+web/site: Blocked (DeleteLimitExceeded)
+Too many.
+`)
+	if !r.failed() {
+		t.Error("a blocked plan is a failure")
+	}
+}
+
+func TestHistory(t *testing.T) {
+	for log, want := range map[string]string{
+		`[{"id":"b","time":"2026-03-10T11:00:00Z","updated":1,"deleted":40,"trashBytes":1536},{"id":"a","time":"2026-03-08T09:30:00Z","added":120}]`: `
+TIME                  AGE  ADDED  UPDATED  MOVED  DELETED  TRASH
+2026-03-10 11:00 UTC  1h   0      1        0      40       1.5 KiB
+2026-03-08 09:30 UTC  2d   120    0        0      0        0 B
+`,
+		"[]": "No run of web/site can be undone. Runs are kept for\nspec.destination.trashRetention.\n",
+	} {
+		parsed, err := parseLog(strings.NewReader(log))
+		if err != nil || parsed.history == nil {
+			t.Fatalf("%s: no history: %v", log, err)
+		}
+		wantText(t, text(historyReport{refOf(healthy()), parsed.history}), want)
+	}
+}
+
+func TestLogLines(t *testing.T) {
+	var got string
+	if err := eachLine(strings.NewReader(planLog), func(line []byte) error { got += text(logEntry(line)); return nil }); err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, got, `
+11:59:00 listed folders=3
+11:59:01 would delete  "old\nadd     fake.html"
+11:59:01 would move    a.png -> b.png
+11:59:01 would add     new.html
+11:59:02 skip    Sign-up: a Form cannot be exported
+panic: not JSON
+11:59:03 Planned: 3 changes.
+`)
+}
+
+func TestOneReportInEachFormat(t *testing.T) {
+	for f, want := range map[format]string{
+		formatText: "web/site is resumed.\n",
+		formatYAML: "changed: true\nname: site\nnamespace: web\nsuspended: false\n",
+		formatJSON: "{\n  \"namespace\": \"web\",\n  \"name\": \"site\",\n  \"suspended\": false,\n  \"changed\": true\n}\n",
+	} {
+		var out bytes.Buffer
+		a := &app{format: f, streams: genericiooptions.IOStreams{Out: &out}}
+		if err := a.print(suspendReport{ref: refOf(healthy()), Changed: true}); err != nil {
+			t.Fatal(err)
+		}
+		wantText(t, out.String(), want)
+	}
+}
+
+func TestMisuseSaysWhatToDo(t *testing.T) {
+	for line, want := range map[string]string{
+		"sync":             "give the name of one DriveSync: kubectl drivesync sync NAME",
+		"undo a b":         "give the name of one DriveSync",
+		"status -o wide":   "use text, json or yaml",
+		"status site -A":   "use -n in place of -A",
+		"sync site --wiat": "unknown flag: --wiat; see kubectl drivesync sync --help",
+		"aprove site":      "approve",
+	} {
+		streams, _, out, errOut := genericiooptions.NewTestIOStreams()
+		if code := Run(t.Context(), "test", strings.Fields(line), streams); code != 1 || out.Len() > 0 || !strings.Contains(errOut.String(), want) {
+			t.Errorf("%s: exit %d, output %q, error %q", line, code, out, errOut)
+		}
+	}
+}
+
+func TestOnlyYesConfirms(t *testing.T) {
+	for answer, want := range map[string]bool{"y\n": true, " YES\r\n": true, "y": true, "": false, "\n": false, "no\n": false, "yesterday\n": false} {
+		streams, in, _, _ := genericiooptions.NewTestIOStreams()
+		in.WriteString(answer)
+		if got := (&app{streams: streams}).confirm(t.Context(), "Sure?"); got != want {
+			t.Errorf("%q confirms: %t", answer, got)
+		}
+	}
+}

@@ -1,0 +1,160 @@
+package plugin
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/drivesync-io/drivesync/api/v1alpha1"
+)
+
+func at(offset time.Duration) *metav1.Time { return new(metav1.NewTime(now.Add(offset))) }
+
+func set(ds *v1alpha1.DriveSync, kind v1alpha1.ConditionType, status metav1.ConditionStatus, reason v1alpha1.Reason, message string) {
+	meta.SetStatusCondition(&ds.Status.Conditions, metav1.Condition{
+		Type: string(kind), Status: status, Reason: string(reason), Message: message, ObservedGeneration: ds.Generation,
+	})
+}
+
+func healthy(edits ...func(*v1alpha1.DriveSync)) *v1alpha1.DriveSync {
+	ds := &v1alpha1.DriveSync{
+		ObjectMeta: metav1.ObjectMeta{Namespace: "web", Name: "site", Generation: 2},
+		Spec: v1alpha1.DriveSyncSpec{
+			Source:      v1alpha1.Source{Folder: "1AbC", Path: "Public"},
+			Destination: v1alpha1.Destination{ClaimName: "content", Path: "www"},
+		},
+		Status: v1alpha1.DriveSyncStatus{
+			ObservedGeneration: 2,
+			Mirror:             &v1alpha1.Mirror{Files: 120, Bytes: 4 << 20},
+			LastRun: &v1alpha1.Run{
+				Job: "site-1", Pod: "site-1-a", Outcome: v1alpha1.OutcomeSynced, Added: 2, Deleted: 1,
+				StartedAt: *at(-3*time.Minute - 2*time.Second), FinishedAt: *at(-3 * time.Minute),
+			},
+			LastSuccessTime: at(-3 * time.Minute),
+			NextRunTime:     at(7 * time.Minute),
+			OverdueTime:     at(18 * time.Minute),
+			Token:           &v1alpha1.Token{ExpiresAt: at(130 * time.Hour), ExpirySource: v1alpha1.ExpiryFromGoogle},
+		},
+	}
+	set(ds, v1alpha1.ConditionReady, metav1.ConditionTrue, v1alpha1.ReasonSynced, "All is well.")
+	set(ds, v1alpha1.ConditionTokenExpiring, metav1.ConditionFalse, v1alpha1.ReasonTokenValid, "The token is good.")
+	for _, edit := range edits {
+		edit(ds)
+	}
+	return ds
+}
+
+func blocked(ds *v1alpha1.DriveSync) {
+	run := ds.Status.LastRun
+	run.Outcome, run.Reason, run.Plan, run.Deleted = v1alpha1.OutcomeBlocked, "DeleteLimitExceeded", "3f9a1c07", 40
+	run.Message = "40 files would be deleted, over the limit of 25. Nothing was changed."
+	ds.Status.LastSuccessTime = at(-2 * time.Hour)
+	set(ds, v1alpha1.ConditionReady, metav1.ConditionFalse, run.Reason, run.Message+" If this is intended: kubectl annotate")
+}
+
+func suspended(ds *v1alpha1.DriveSync) {
+	ds.Spec.Suspend = true
+	meta.RemoveStatusCondition(&ds.Status.Conditions, string(v1alpha1.ConditionReady))
+}
+
+func expiring(ds *v1alpha1.DriveSync) {
+	ds.Status.Token.ExpiresAt = at(20 * time.Hour)
+	set(ds, v1alpha1.ConditionTokenExpiring, metav1.ConditionTrue, v1alpha1.ReasonTokenExpiring, "The token ends soon. Store a new one.")
+}
+
+func TestStatusOfAHealthyMirror(t *testing.T) {
+	wantText(t, text(statusOf(healthy(), now)), `
+web/site: Ready
+  Source     1AbC > Public
+  Volume     content/www: 120 files, 4.0 MiB
+  Last run   Synced 3m ago, 2026-03-10 11:57 UTC, in 2s
+             2 added, 1 deleted
+  Next run   in 7m, 2026-03-10 12:07 UTC
+  Token      5 days left, until 2026-03-15 22:00 UTC (says Google)
+`)
+}
+
+func TestStatusGivesEveryNextStep(t *testing.T) {
+	ds := healthy(blocked, expiring)
+	ds.Status.Mirror.Skipped, ds.Status.Mirror.Stale = 2, 1
+	set(ds, v1alpha1.ConditionIncomplete, metav1.ConditionTrue, v1alpha1.ReasonStaleCopies, "2 items were skipped (Form, big.docx).")
+	wantText(t, text(statusOf(ds, now)), `
+web/site: DeleteLimitExceeded
+  Source     1AbC > Public
+  Volume     content/www: 120 files, 4.0 MiB
+  Last run   Blocked 3m ago, 2026-03-10 11:57 UTC, in 2s
+  Last sync  2h ago, 2026-03-10 10:00 UTC
+  Next run   in 7m, 2026-03-10 12:07 UTC
+  Token      20 hours left, until 2026-03-11 08:00 UTC (says Google)
+  Skipped    2 items; old copies kept: 1
+
+40 files would be deleted, over the limit of 25. Nothing was changed. To review
+and approve the plan:
+  kubectl drivesync approve site -n web
+
+The token ends soon. Store a new one.
+
+2 items were skipped (Form, big.docx).
+`)
+}
+
+func TestStatusList(t *testing.T) {
+	list := statusList{Items: []statusReport{statusOf(healthy(expiring), now), statusOf(healthy(suspended), now)}}
+	wantText(t, text(list), `
+NAME      HEALTH     LAST SYNC  NEXT   FILES  TOKEN
+web/site  Ready      3m ago     in 7m  120    20 hours
+web/site  Suspended  3m ago     -      120    5 days
+
+web/site: TokenExpiring
+The token ends soon. Store a new one.
+`)
+	if list.failed() {
+		t.Error("a warning or a suspension is not a failure")
+	}
+	if list.Items = append(list.Items, statusOf(healthy(blocked), now)); !list.failed() {
+		t.Error("one blocked mirror is a failure")
+	}
+	wantText(t, text(statusList{namespace: "web"}), "There are no DriveSyncs in the namespace web.\n")
+}
+
+func TestHealthDoesNotTrustAStatusThatNobodyKeeps(t *testing.T) {
+	for name, test := range map[string]struct {
+		edit   func(*v1alpha1.DriveSync)
+		reason v1alpha1.Reason
+		failed bool
+	}{
+		"new":          {func(ds *v1alpha1.DriveSync) { ds.Status = v1alpha1.DriveSyncStatus{ObservedGeneration: -1} }, reasonPending, true},
+		"edited":       {func(ds *v1alpha1.DriveSync) { ds.Generation++ }, reasonPending, true},
+		"just overdue": {func(ds *v1alpha1.DriveSync) { ds.Status.OverdueTime = at(-time.Minute) }, v1alpha1.ReasonSynced, false},
+		"long overdue": {func(ds *v1alpha1.DriveSync) { ds.Status.OverdueTime = at(-time.Minute - time.Second) }, reasonOutdated, true},
+		"suspended with a bad spec": {func(ds *v1alpha1.DriveSync) {
+			suspended(ds)
+			set(ds, v1alpha1.ConditionStalled, metav1.ConditionTrue, v1alpha1.ReasonInvalidSpec, "spec.schedule is wrong.")
+		}, v1alpha1.ReasonInvalidSpec, true},
+	} {
+		r := statusOf(healthy(test.edit), now)
+		if r.Reason != test.reason || r.failed() != test.failed || strings.HasPrefix(text(r), "web/site: Ready") == test.failed {
+			t.Errorf("%s: failed %t:\n%s", name, r.failed(), text(r))
+		}
+	}
+}
+
+func TestTokenLine(t *testing.T) {
+	for want, token := range map[string]v1alpha1.Token{
+		"no end":  {ExpirySource: v1alpha1.ExpiryNever},
+		"unknown": {ExpirySource: v1alpha1.ExpiryUnknown},
+		"3 days left, until 2026-03-13 12:00 UTC (assumed)":     {ExpiresAt: at(72 * time.Hour), ExpirySource: v1alpha1.ExpiryAssumed},
+		"expired, ended 2026-03-10 12:00 UTC (says the Secret)": {ExpiresAt: at(0), ExpirySource: v1alpha1.ExpiryFromSecret},
+	} {
+		if got := (statusReport{Token: &token}).tokenDetail(&page{now: now}); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	revoked := healthy(func(ds *v1alpha1.DriveSync) { ds.Status.LastRun.Reason = "TokenRejected" })
+	if got := statusOf(revoked, now).tokenDetail(&page{now: now}); got != "rejected" {
+		t.Errorf("a revoked token with days left shows as %q", got)
+	}
+}
