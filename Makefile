@@ -14,7 +14,7 @@ TAGS = $(shell grep -rhE '^//go:build [a-z0-9]+$$' test | cut -d' ' -f2 | grep -
 INSTALL := @hack/install-tools.sh
 LAB := go run ./test/lab/cmd/lab
 
-.PHONY: help demo demo-full lab lab-shell lab-reload build image dist generate tools test e2e test-dist lint bench fuzz clean go
+.PHONY: help demo demo-full lab lab-shell lab-reload build image dist generate tools test e2e test-dist lint bench fuzz clean go node
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-11s %s\n", $$1, $$2}' Makefile
@@ -27,7 +27,7 @@ demo-full: go ## The same through Vault and ESO, with the token alert
 
 lab: node ## Keep a cluster up to play with, until Ctrl-C
 	$(INSTALL) e2e
-	@$(LAB) up
+	@go run ./test/demo --play
 
 lab-shell: ## Open a shell in that cluster's network
 	@$(LAB) enter bash
@@ -49,7 +49,9 @@ dist: go ## Build a release's files into dist/
 
 generate: go ## Regenerate the CRD, RBAC, deep copies and their copies
 	$(INSTALL) generate
-	go generate ./...
+	go generate ./api/... ./internal/...
+	@# These read what the line above writes.
+	go generate ./charts/... ./hack/...
 
 tools: go ## Install every tool now; other targets install only their own
 	$(INSTALL) test lint e2e
@@ -61,6 +63,7 @@ test: go ## Run the unit and API server tests; needs no root
 e2e: node ## Run the end-to-end tests on a cluster of their own
 	$(INSTALL) e2e
 	go test -tags e2e -count 1 -parallel 6 -timeout 30m ./test/e2e $(ARGS) -fresh-lab
+	go test -tags e2e -count 1 ./test/lab $(ARGS)
 
 test-dist: node ## Build a release for this machine and install it in each way
 	$(INSTALL) demo dist
@@ -87,6 +90,5 @@ clean: ## Remove tools, logs and build output
 go:
 	@command -v go >/dev/null || { echo 'DriveSync is built with Go 1.26 or later: https://go.dev/dl/' >&2; exit 1; }
 
-.PHONY: node
 node: go
 	@$(LAB) check

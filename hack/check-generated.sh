@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fails if `go generate` would change a file. It works on a copy, so that it
+# Fails if `make generate` would change a file. It works on a copy, so that it
 # neither needs a clean checkout nor touches this one.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -11,7 +11,7 @@ tar -c --exclude ./.git --exclude ./.cache --exclude ./bin --exclude ./dist . | 
 ln -s "$PWD/.cache" "$work/present/.cache"
 cp -RP "$work/present" "$work/generated"
 
-go -C "$work/generated" generate ./...
+make --silent -C "$work/generated" generate
 if ! (cd "$work" && diff -ru -x .cache present generated); then
   echo "Generated files are out of date. Run: make generate" >&2
   exit 1

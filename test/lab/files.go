@@ -36,6 +36,9 @@ func (l Lab) writeFiles() error {
 			return err
 		}
 	}
+	if err := os.Mkdir(l.path("tmp"), 0o700); err != nil {
+		return err
+	}
 	return l.writeAccountsKey()
 }
 

@@ -84,6 +84,7 @@ func (l Lab) environ() []string {
 	return append(os.Environ(),
 		insideEnv+"="+l.Dir,
 		"PATH="+strings.Join([]string{l.path("bin"), tools.Bin(), os.Getenv("PATH")}, ":"),
+		"TMPDIR="+l.path("tmp"),
 		"KUBECONFIG="+l.path("kubeconfig"),
 		"KUBECACHEDIR="+l.path("kube-cache"),
 		"VAULT_ADDR="+vaultURL,

@@ -1,12 +1,14 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
+	"strings"
 	"syscall"
 	"time"
 
@@ -32,8 +34,8 @@ func Available(ctx context.Context) error {
 		return errors.New("a Kubernetes node needs root")
 	}
 	probe := exec.CommandContext(ctx, "unshare", "--net", "--mount", "--cgroup", "--pid", "--fork", "true")
-	if _, err := output(probe, "unshare"); err != nil {
-		return fmt.Errorf("a Kubernetes node needs Linux namespaces of its own: %w", err)
+	if out, err := probe.CombinedOutput(); err != nil {
+		return fmt.Errorf("a Kubernetes node needs Linux namespaces of its own (%s)", cmp.Or(strings.TrimSpace(string(out)), err.Error()))
 	}
 	if _, err := exec.LookPath("apt-get"); err != nil {
 		return errors.New("the node's container runtime comes from Debian or Ubuntu, and this machine has no apt-get")

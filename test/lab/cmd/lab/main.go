@@ -1,4 +1,4 @@
-// Command lab keeps a cluster up to play with and to run tests against.
+// Command lab works on the cluster that `make lab` keeps up.
 package main
 
 import (
@@ -14,8 +14,7 @@ import (
 )
 
 const usage = `usage:
-  lab up                start a cluster and keep it until interrupted
-  lab reload            give it the checkout's present image, chart and plugin
+  lab reload            give the lab the checkout's present image, chart and plugin
   lab enter PROGRAM...  run a program inside it, such as kubectl or a shell
   lab check             say whether this machine can run one`
 
@@ -40,10 +39,6 @@ func run(ctx context.Context, args []string) error {
 	switch {
 	case args[0] == "check":
 		return lab.Available(ctx)
-	case args[0] == "up" && running:
-		return errors.New("one is running already")
-	case args[0] == "up":
-		return up(ctx)
 	case !running:
 		return errors.New("none is running; start one with `make lab`")
 	case args[0] == "reload":
@@ -55,15 +50,4 @@ func run(ctx context.Context, args []string) error {
 		return cmd.Run()
 	}
 	return errors.New(usage)
-}
-
-func up(ctx context.Context) error {
-	return lab.With(ctx, []lab.Step{lab.Storage, lab.Secrets, lab.Monitoring}, func(l lab.Lab) error {
-		if err := l.Share(); err != nil {
-			return err
-		}
-		fmt.Println("up")
-		<-ctx.Done()
-		return nil
-	})
 }
