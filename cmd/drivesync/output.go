@@ -79,7 +79,7 @@ func writeResult(file string, res result.Result) {
 
 // resultFileIn finds --result in arguments that could not be parsed as a whole.
 func resultFileIn(args []string) string {
-	var flags pflag.FlagSet
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.ParseErrorsAllowlist.UnknownFlags = true
 	flags.Usage = func() {}
 	file := flags.String("result", "", "")

@@ -96,11 +96,11 @@ func (l *Layout) nameOf(dir string, item *tree.Item) (string, bool) {
 	if item.Kind == tree.Binary {
 		return tree.LocalName(item.Name), true
 	}
-	if item.Extension != "" {
+	if item.Kind == tree.Doc {
 		return tree.LocalName(item.Name + "." + item.Extension), true
 	}
 
-	// Its old copy may be a file, a directory, or an export in any format.
+	// A shortcut's old copy may be a file, a directory, or an export in any format.
 	at := tree.Join(dir, tree.LocalName(item.Name))
 	copies := []string{at}
 	if strings.HasPrefix(item.Type, tree.GoogleType) && item.Type != tree.FolderType {
@@ -140,10 +140,8 @@ func whyNoContent(item *tree.Item) string {
 		return "it is a shortcut, and shortcuts is not set to Follow"
 	case tree.Dangling:
 		return "it is a shortcut whose target is gone, or not shared with this account"
-	case tree.Doc:
-		return "Drive offers this account no export of it"
 	default:
-		return "Google has no export for its type, " + result.Printable(strings.TrimPrefix(item.Type, tree.GoogleType))
+		return "Google has no export in the chosen formats for its type, " + result.Printable(strings.TrimPrefix(item.Type, tree.GoogleType))
 	}
 }
 

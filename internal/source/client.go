@@ -49,6 +49,10 @@ type Drive struct {
 	trouble atomic.Pointer[error]
 	// listed counts the folders that this run has listed.
 	listed atomic.Int64
+	// home is the shared drive that the folder is in, and strayed is set when a
+	// shortcut has led out of it.
+	home    string
+	strayed atomic.Bool
 }
 
 // New connects through base, without sending a request.

@@ -30,7 +30,7 @@ func (d *Drive) Confirm(ctx context.Context, t *tree.Tree, folders []*tree.Item)
 	if err == nil && r.changed {
 		err = r.complete(ctx)
 	}
-	Relist(t, t.Holders(r.hidden)...)
+	r.leaveNotes()
 	if err != nil {
 		t.Feed = "" // A listing that was stored may be a hidden folder's.
 	}

@@ -27,21 +27,28 @@ var errFeedTooLong = errors.New("reading the change feed costs more than listing
 // startFeed takes the feed's present position. Members of a shared drive must
 // follow its own feed; others are refused it, and follow the account's.
 func (d *Drive) startFeed(ctx context.Context, sharedDrive string) (position, member string) {
-	start, err := call(ctx, d, costGet, func() (*drive.StartPageToken, error) {
-		request := d.api.Changes.GetStartPageToken().SupportsAllDrives(true).Context(ctx)
-		if sharedDrive != "" {
-			request.DriveId(sharedDrive)
-		}
-		return request.Do()
-	})
-	switch {
+	switch position, err := d.feedPosition(ctx, sharedDrive); {
 	case err == nil:
-		return start.StartPageToken, sharedDrive
+		return position, sharedDrive
 	case denied(err) && sharedDrive != "":
 		return d.startFeed(ctx, "")
 	default:
 		return "", "" // With no position, the next run lists everything too.
 	}
+}
+
+func (d *Drive) feedPosition(ctx context.Context, sharedDrive string) (string, error) {
+	return call(ctx, d, costGet, func() (string, error) {
+		request := d.api.Changes.GetStartPageToken().SupportsAllDrives(true).Context(ctx)
+		if sharedDrive != "" {
+			request.DriveId(sharedDrive)
+		}
+		start, err := request.Do()
+		if err != nil {
+			return "", err
+		}
+		return start.StartPageToken, nil
+	})
 }
 
 func (d *Drive) readFeed(ctx context.Context, t *tree.Tree) (news, error) {

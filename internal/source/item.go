@@ -16,8 +16,15 @@ import (
 const itemFields = "id,name,mimeType,size,md5Checksum,modifiedTime,createdTime,parents,spaces,resourceKey," +
 	"shortcutDetails,exportLinks,capabilities(canDownload,canListChildren)"
 
-// exportable are Google's types that have an export, even when none is offered to us.
-var exportable = []string{"document", "spreadsheet", "presentation", "drawing", "script"}
+// usualFormats are the exports of each of Google's types. Drive's own list is
+// used when it gives one; this names an item whose export is withheld.
+var usualFormats = map[string][]string{
+	"document":     {"docx", "odt", "rtf", "pdf", "txt", "html", "zip", "epub", "md"},
+	"spreadsheet":  {"xlsx", "ods", "pdf", "zip", "csv", "tsv"},
+	"presentation": {"pptx", "odp", "pdf", "txt"},
+	"drawing":      {"svg", "pdf", "jpg", "png"},
+	"script":       {"json"},
+}
 
 // get fetches the present state of one item.
 func (d *Drive) get(ctx context.Context, item *tree.Item) (*drive.File, error) {
@@ -40,6 +47,9 @@ func (d *Drive) resolve(ctx context.Context, file *drive.File) (tree.Item, error
 		return item, nil
 	} else if err != nil {
 		return item, err
+	}
+	if target.DriveId != d.home {
+		d.strayed.Store(true)
 	}
 	followed := itemOf(target, d.Source)
 	followed.Name, followed.Created, followed.ShortcutID = item.Name, item.Created, item.ShortcutID
@@ -66,17 +76,24 @@ func itemOf(file *drive.File, source settings.Source) tree.Item {
 	case !isGoogle || file.Md5Checksum != "":
 		item.Size, item.MD5 = file.Size, tree.ParseChecksum(file.Md5Checksum)
 		item.Locked, item.Photo = can != nil && !can.CanDownload, slices.Contains(file.Spaces, "photos")
-	case slices.Contains(exportable, googleType):
-		item.Kind, item.Locked = tree.Doc, can != nil && !can.CanDownload
-		item.Extension, item.ExportLink = chooseExport(file.ExportLinks, source.ExportOrder())
 	default:
-		item.Kind = tree.Unsupported
+		item.Extension, item.ExportLink = chooseExport(file.ExportLinks, usualFormats[googleType], source.ExportOrder())
+		item.Kind, item.Locked = tree.Doc, item.ExportLink == "" || can != nil && !can.CanDownload
+		if item.Extension == "" {
+			item.Kind = tree.Unsupported
+		}
 	}
 	return item
 }
 
-func chooseExport(links map[string]string, order []string) (extension, link string) {
+func chooseExport(links map[string]string, usual, order []string) (extension, link string) {
+	if usual == nil {
+		return "", ""
+	}
 	for _, extension := range order {
+		if len(links) == 0 && slices.Contains(usual, extension) {
+			return extension, ""
+		}
 		for _, mimeType := range settings.ExportTypes(extension) {
 			if link := links[mimeType]; link != "" {
 				return extension, link

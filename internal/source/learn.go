@@ -46,7 +46,7 @@ func trustsFeed(t *tree.Tree, interval time.Duration, now time.Time) bool {
 		return true // Starting over would never get to the end.
 	default:
 		// A schedule's jitter must not put the listing off by a whole period.
-		return !small(t) && age >= 0 && age < interval-interval/20
+		return !small(t) && !t.Strays && age >= 0 && age < interval-interval/20
 	}
 }
 
@@ -57,9 +57,10 @@ var errFeedInDoubt = errors.New("the change feed cannot be relied on")
 
 // catchUp lists the folders that the feed names.
 func (d *Drive) catchUp(ctx context.Context, t *tree.Tree) (Learned, error) {
+	d.home = t.Home
 	var rootErr error
 	var checking sync.WaitGroup
-	checking.Go(func() { rootErr = d.CheckRoot(ctx, t) })
+	checking.Go(func() { rootErr = d.checkHome(ctx, t) })
 	n, err := d.readFeed(ctx, t)
 	checking.Wait()
 	if rootErr != nil && len(t.Trail) == 0 {
@@ -82,6 +83,26 @@ func (d *Drive) catchUp(ctx context.Context, t *tree.Tree) (Learned, error) {
 	return learned, err
 }
 
+// checkHome is CheckRoot that also makes sure that t still follows the right
+// feed: the folder may have moved to another drive, or the account joined its.
+func (d *Drive) checkHome(ctx context.Context, t *tree.Tree) error {
+	for i := range t.Roots {
+		root, err := d.openFolder(ctx, &t.Roots[i])
+		if err != nil {
+			return err
+		}
+		if root.DriveId != t.Home {
+			return errFeedInDoubt
+		}
+	}
+	if t.Home != t.SharedDrive {
+		if _, err := d.feedPosition(ctx, t.Home); !denied(err) {
+			return errFeedInDoubt
+		}
+	}
+	return nil
+}
+
 // listEverything finds the root and lists every folder below it.
 func (d *Drive) listEverything(ctx context.Context, t *tree.Tree, now time.Time) error {
 	// Until this listing ends, no run may take the tree for a recent one.
@@ -90,6 +111,7 @@ func (d *Drive) listEverything(ctx context.Context, t *tree.Tree, now time.Time)
 	if err != nil {
 		return err
 	}
+	d.home, t.Home, t.Strays = start.DriveId, start.DriveId, false
 	// The position is taken first, so that an edit during the listing is not lost.
 	if t.SharedDrive = ""; len(t.Folders) == 0 || !small(t) || start.DriveId != "" {
 		t.Feed, t.SharedDrive = d.startFeed(ctx, start.DriveId)
@@ -119,7 +141,7 @@ func (d *Drive) listEverything(ctx context.Context, t *tree.Tree, now time.Time)
 func (d *Drive) finish(ctx context.Context, t *tree.Tree) error {
 	r := d.newRefresh(t)
 	err := r.complete(ctx)
-	Relist(t, t.Holders(r.hidden)...)
+	r.leaveNotes()
 	if err == nil && r.emptied {
 		// Losing access in the middle of a listing empties the remaining folders.
 		err = d.CheckRoot(ctx, t)

@@ -166,6 +166,12 @@ func (r *refresh) lockHidden() {
 	}
 }
 
+// leaveNotes puts in the tree what the next run must know of this refresh.
+func (r *refresh) leaveNotes() {
+	Relist(r.tree, r.tree.Holders(r.hidden)...)
+	r.tree.Strays = r.tree.Strays || r.strayed.Load()
+}
+
 func inParallel[T any](ctx context.Context, jobs []T, do func(context.Context, T) error) error {
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(listers)

@@ -99,7 +99,7 @@ func classify(err error) (tries int, explained error) {
 	if len(answer.Errors) > 0 {
 		reason = answer.Errors[0].Reason
 	}
-	switch {
+	switch foreign := reason == "" && answer.Message == ""; {
 	case answer.Code == http.StatusTooManyRequests, reason == "rateLimitExceeded", reason == "userRateLimitExceeded":
 		return throttleTries, result.Errorf(result.RateLimited,
 			"Google keeps refusing requests as over the rate limit. Other programs may share this account's quota: sync less often, or give this sync its own account.")
@@ -116,9 +116,11 @@ func classify(err error) (tries int, explained error) {
 		return 3, result.Errorf(result.TokenRejected, "Drive refuses the access tokens that Google issues for this credential. Check that the account is active, then make a new credential.")
 	case answer.Code >= http.StatusInternalServerError, answer.Code == http.StatusRequestTimeout:
 		return faultTries, result.Errorf(result.DriveUnreachable, "Drive keeps answering HTTP %d. The next run tries again; if it lasts, check the proxy and Google's status page.", answer.Code)
-	case reason == "" && answer.Message == "" && answer.Code != http.StatusNotFound:
-		return faultTries, result.Errorf(result.DriveUnreachable,
-			"HTTP %d came back with a page that is not the Drive API's. A proxy, or Google's abuse filter, is in the way: check the network's route to Google.", answer.Code)
+	case foreign && answer.Code == http.StatusForbidden:
+		return faultTries, result.Errorf(result.RateLimited,
+			"HTTP 403 came back with a web page, as it does when Google finds too much traffic from one address. If it lasts, check that no proxy blocks Google.")
+	case foreign && answer.Code != http.StatusNotFound:
+		return faultTries, result.Errorf(result.DriveUnreachable, "HTTP %d came back with a page that is not the Drive API's. Check the proxy, and the network's route to Google.", answer.Code)
 	}
 	return 1, &denial{answer.Code, reason}
 }

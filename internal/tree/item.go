@@ -23,7 +23,8 @@ const (
 	// A followed shortcut has the kind of its target.
 	Shortcut
 	Dangling
-	// Unsupported is a Form, Site, Map or the like, which has no export.
+	// Unsupported is a Form, Site, Map or the like, which has no export in any
+	// format that was asked for.
 	Unsupported
 )
 
@@ -50,7 +51,7 @@ type Item struct {
 
 	ShortcutID  string
 	ResourceKey string
-	// Extension and ExportLink say how a Doc is exported, if it can be.
+	// Extension and ExportLink say how a Doc is exported.
 	Extension, ExportLink string
 }
 

@@ -19,6 +19,11 @@ type Tree struct {
 	// Feed is the position in the change feed of SharedDrive, or of the account
 	// if that is empty.
 	Feed, SharedDrive string
+	// Home is the shared drive that the folder is in, whether or not the account
+	// is a member.
+	Home string
+	// Strays is set when a shortcut leads out of Home, where the feed does not see.
+	Strays bool
 	// ListedAt is when the last complete full listing began.
 	ListedAt time.Time
 	// CutAt is when a full listing began that a timeout cut short.

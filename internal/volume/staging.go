@@ -72,6 +72,13 @@ func (v *Volume) Sweep(writes []plan.Write) (map[string]int64, error) {
 
 // Recover returns what an earlier run staged for w, if it is whole.
 func (v *Volume) Recover(ctx context.Context, w plan.Write) (Staged, bool) {
+	part := stagingPath(w) + partSuffix
+	if info, err := v.root.Lstat(part); err == nil && w.Item.Verifiable() && info.Size() == w.Item.Size {
+		if sum, err := v.Checksum(ctx, part); err == nil && sum == w.Item.MD5 {
+			staged, err := v.Seal(w, sum)
+			return staged, err == nil
+		}
+	}
 	sum, err := v.Checksum(ctx, stagingPath(w))
 	if err != nil || w.Item.Verifiable() && sum != w.Item.MD5 {
 		return Staged{}, false
