@@ -3,7 +3,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,18 +47,26 @@ func execute() result.ExitCode {
 	if status, reported := errors.AsType[exitStatus](err); reported {
 		return result.ExitCode(status)
 	}
+	res := failure(ctx, cmd, err)
+	if format, ok := logFormatOf(cmd); ok {
+		// The flags were not understood, but whoever waits for a result still gets one.
+		_ = deliver(res, resultFileIn(os.Args), format.reporter())
+	} else {
+		fmt.Fprintln(os.Stderr, res.Message)
+	}
+	return res.Reason.ExitCode()
+}
+
+// failure describes an error that the command has not reported itself.
+func failure(ctx context.Context, cmd *cobra.Command, err error) result.Result {
 	reason, message := result.ReasonOf(err), err.Error()
 	switch {
 	case reason == "" && ctx.Err() != nil:
 		reason, message = result.Interrupted, "Interrupted."
 	case reason == "":
-		message = fmt.Sprintf("%s. See %s --help.", result.Printable(message), cmd.CommandPath())
+		reason, message = result.InvalidSettings, fmt.Sprintf("%s. See %s --help.", result.Printable(message), cmd.CommandPath())
 	}
-	reason = cmp.Or(reason, result.InvalidSettings)
-	fmt.Fprintln(os.Stderr, message)
-	// The flags were not understood, but whoever waits for a result still gets one.
-	writeResult(resultFileIn(os.Args), result.Result{Outcome: reason.Outcome(), Reason: reason, Message: message})
-	return reason.ExitCode()
+	return result.Result{Outcome: reason.Outcome(), Reason: reason, Message: message}
 }
 
 // limitMemory trades some CPU time for a smaller heap, since nearly all of it

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
@@ -26,6 +27,16 @@ const (
 func (f *logFormat) bind(flags *pflag.FlagSet) {
 	*f = logAuto
 	flags.Var(f, "log-format", "text on a terminal and JSON lines elsewhere, or always one: `auto|json|text`")
+}
+
+// logFormatOf returns the command's --log-format, if it has one.
+func logFormatOf(cmd *cobra.Command) (*logFormat, bool) {
+	flag := cmd.Flags().Lookup("log-format")
+	if flag == nil {
+		return nil, false
+	}
+	format, ok := flag.Value.(*logFormat)
+	return format, ok
 }
 
 func (f *logFormat) Type() string   { return "format" }

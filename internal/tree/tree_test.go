@@ -1,0 +1,90 @@
+package tree
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rclone/rclone/lib/encoder"
+
+	"github.com/drivesync-io/drivesync/internal/result"
+)
+
+type everything struct{}
+
+func (everything) File(string) bool     { return true }
+func (everything) Dir(string) bool      { return true }
+func (everything) Excludes(string) bool { return false }
+
+// chain is a tree of this depth, in which each folder shows width times.
+func chain(depth, width int) *Tree {
+	t := New("")
+	t.Roots = []Item{{ID: "0", Kind: Folder}}
+	for level := range depth {
+		id := fmt.Sprint(level)
+		for i := range width {
+			t.Folders[id] = append(t.Folders[id], Item{ID: fmt.Sprint(level + 1), Name: fmt.Sprint(i), Kind: Folder})
+		}
+	}
+	return t
+}
+
+func TestWalkRefusesATreeOverTheLimits(t *testing.T) {
+	multiplied := chain(2, 50)
+	multiplied.Folders["2"] = make([]Item, 1000)
+	for name, c := range map[string]struct {
+		tree *Tree
+		want result.Reason
+	}{
+		"as deep as allowed":      {chain(MaxDepth, 1), ""},
+		"one deeper":              {chain(MaxDepth+1, 1), result.SourceTooLarge},
+		"multiplied by shortcuts": {multiplied, result.SourceTooLarge},
+	} {
+		if err := c.tree.Walk(Naming{Filter: everything{}}, func(*Dir) {}); result.ReasonOf(err) != c.want {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestWalkEndsALoop(t *testing.T) {
+	loop := chain(2, 1)
+	loop.Folders["2"] = []Item{{ID: "1", Name: "up", Kind: Folder}}
+	var barred []result.Skip
+	err := loop.Walk(Naming{Filter: everything{}}, func(dir *Dir) { barred = append(barred, dir.Barred...) })
+	if err != nil || len(barred) != 1 || barred[0].Path != "0/0/up" {
+		t.Errorf("got %v, %v", barred, err)
+	}
+}
+
+func TestLedgerBelievesARecordOnlyAfterReadingAChangedFile(t *testing.T) {
+	item := &Item{ID: "doc", Kind: Doc, Modified: 7}
+	before, after := Stamp{3, 1}, Stamp{3, 2}
+	ledger := Ledger{"same": RecordOf(item, before, Checksum{1}), "damaged": RecordOf(item, before, Checksum{1})}
+	if _, trusted := ledger.Trusted("same", after); trusted {
+		t.Error("a record is trusted although the stamp changed")
+	}
+	ledger.Learn("same", after, Checksum{1})
+	ledger.Learn("damaged", after, Checksum{2})
+	if record, trusted := ledger.Trusted("same", after); !trusted || !record.Holds(item) {
+		t.Errorf("the same bytes lost their record: %+v", record)
+	}
+	if record := ledger["damaged"]; record.Holds(item) || record.Ours() {
+		t.Errorf("other bytes kept the record: %+v", record)
+	}
+}
+
+func FuzzLocalName(f *testing.F) {
+	for _, name := range []string{"a.txt", ".", "..", "../up", "a／b", "nul\x00", "line\n", "\xff", "‛.", " x "} {
+		f.Add(name)
+	}
+	f.Fuzz(func(t *testing.T, name string) {
+		got := LocalName(name)
+		if want := encoder.OS.FromStandardName(encoder.EncodeInvalidUtf8.ToStandardName(name)); got != want {
+			t.Fatalf("%q became %q, and rclone makes it %q", name, got, want)
+		}
+		if got != "" && (!filepath.IsLocal(got) || got == "." || strings.ContainsAny(got, "/\x00")) {
+			t.Fatalf("%q became %q, which is not one name", name, got)
+		}
+	})
+}
