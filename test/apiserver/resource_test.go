@@ -128,7 +128,7 @@ func TestRefusalsNameTheField(t *testing.T) {
 		"guards: {maxDelete: -1}":                                                          "spec.guards.maxDelete",
 		"guards: {maxDelete: 101%}":                                                        "spec.guards.maxDelete",
 		"guards: {maxDelete: 3000000000}":                                                  "spec.guards.maxDelete",
-		"guards: {minFiles: 3000000000}":                                                   "spec.guards.minFiles",
+		"guards: {minFiles: -1}":                                                           "spec.guards.minFiles",
 		"guards: {minFreeSpace: 3000000000}":                                               "spec.guards.minFreeSpace",
 		"guards: {minFreeSpace: lots}":                                                     "spec.guards.minFreeSpace",
 		"guards: {requiredFiles: [a, ../b]}":                                               "spec.guards.requiredFiles[1]",

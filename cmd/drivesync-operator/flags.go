@@ -1,0 +1,57 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	"sigs.k8s.io/yaml"
+
+	"github.com/drivesync-io/drivesync/internal/workload"
+)
+
+type flags struct {
+	image, pullPolicy, defaults  string
+	namespace                    string
+	metricsAddress, probeAddress string
+	leaderElect, version         bool
+	log                          zap.Options
+}
+
+func (f *flags) bind(set *flag.FlagSet) {
+	set.StringVar(&f.image, "sync-image", "", "the `image` of the sync pods (required)")
+	set.StringVar(&f.pullPolicy, "sync-image-pull-policy", string(corev1.PullIfNotPresent), "their pull `policy`: Always, IfNotPresent or Never")
+	set.StringVar(&f.defaults, "defaults", "", "a YAML `file` with defaults for every DriveSync's pod and network")
+	set.StringVar(&f.namespace, "namespace", "", "serve only this `namespace`; the default is all")
+	set.StringVar(&f.metricsAddress, "metrics-bind-address", ":8080", "the `address` that serves /metrics; 0 for none")
+	set.StringVar(&f.probeAddress, "health-probe-bind-address", ":8081", "the `address` that serves /healthz and /readyz; 0 for none")
+	set.BoolVar(&f.leaderElect, "leader-elect", false, "act only while holding a Lease in the operator's own namespace")
+	set.BoolVar(&f.version, "version", false, "print the version and exit")
+	f.log.BindFlags(set)
+}
+
+// workload returns what the flags say about sync pods.
+func (f *flags) workload() (workload.Config, error) {
+	config := workload.Config{Image: f.image, PullPolicy: corev1.PullPolicy(f.pullPolicy)}
+	if config.Image == "" {
+		return config, errors.New("--sync-image is missing: name the image that holds /drivesync, usually the operator's own")
+	}
+	if !slices.Contains([]corev1.PullPolicy{corev1.PullAlways, corev1.PullIfNotPresent, corev1.PullNever}, config.PullPolicy) {
+		return config, fmt.Errorf("--sync-image-pull-policy is %q: use Always, IfNotPresent or Never", f.pullPolicy)
+	}
+	if f.defaults == "" {
+		return config, nil
+	}
+	text, err := os.ReadFile(f.defaults)
+	if err != nil {
+		return config, fmt.Errorf("--defaults: %w", err)
+	}
+	if err := yaml.UnmarshalStrict(text, &config.Defaults); err != nil {
+		return config, fmt.Errorf("--defaults: %s may hold only pod and network, as in a DriveSync's spec: %w", f.defaults, err)
+	}
+	return config, nil
+}

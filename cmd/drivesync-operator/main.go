@@ -1,0 +1,90 @@
+// Command drivesync-operator turns each DriveSync into a CronJob, and reports
+// its runs as status, events and metrics.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"net/http"
+	"os"
+	_ "time/tzdata" // Schedules name time zones, and an image may have none.
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/klog/v2"
+	"k8s.io/utils/clock"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	"github.com/drivesync-io/drivesync/internal/controller"
+	"github.com/drivesync-io/drivesync/internal/metrics"
+)
+
+var version = "dev"
+
+func main() {
+	var f flags
+	f.bind(flag.CommandLine)
+	flag.Parse()
+	if f.version {
+		fmt.Println(controller.Name, version)
+		return
+	}
+	logger := zap.New(zap.UseFlagOptions(&f.log))
+	ctrl.SetLogger(logger)
+	klog.SetLogger(logger)
+	if err := run(ctrl.SetupSignalHandler(), &f); err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", controller.Name, err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, f *flags) error {
+	config, err := f.workload()
+	if err != nil {
+		return err
+	}
+	mgr, err := newManager(f)
+	if meta.IsNoMatchError(err) {
+		return fmt.Errorf("install the DriveSync CRD first: %w", err)
+	} else if err != nil {
+		return err
+	}
+	if err := errors.Join(
+		controller.Setup(ctx, mgr, config, clock.RealClock{}),
+		ctrlmetrics.Registry.Register(metrics.Collector{Cache: mgr.GetCache(), Version: version}),
+		mgr.AddHealthzCheck("ping", healthz.Ping),
+		mgr.AddReadyzCheck("cache", func(request *http.Request) error {
+			if !mgr.GetCache().WaitForCacheSync(request.Context()) {
+				return errors.New("still listing the cluster's objects")
+			}
+			return nil
+		}),
+	); err != nil {
+		return err
+	}
+	ctrl.Log.Info("Starting", "version", version, "syncImage", config.Image)
+	return mgr.Start(ctx)
+}
+
+func newManager(f *flags) (ctrl.Manager, error) {
+	cluster, err := ctrl.GetConfig()
+	if err != nil {
+		return nil, err
+	}
+	options, err := controller.ManagerOptions(f.namespace)
+	if err != nil {
+		return nil, err
+	}
+	options.Metrics.BindAddress, options.HealthProbeBindAddress = f.metricsAddress, f.probeAddress
+	options.LeaderElection, options.LeaderElectionReleaseOnCancel = f.leaderElect, true
+	// Operators for different namespaces may be installed side by side.
+	options.LeaderElectionID = controller.Name
+	if f.namespace != "" {
+		options.LeaderElectionID += "." + f.namespace
+	}
+	return ctrl.NewManager(cluster, options)
+}

@@ -1,0 +1,100 @@
+package controller
+
+import (
+	"strings"
+
+	esv1 "github.com/external-secrets/external-secrets/apis/externalsecrets/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/drivesync-io/drivesync/api/v1alpha1"
+	"github.com/drivesync-io/drivesync/internal/workload"
+)
+
+// strip returns the part of an object that the operator reads, or nil if it has
+// no use for it. The result is a new object, so that its page can be freed.
+func strip(object runtime.Object) runtime.Object {
+	switch o := object.(type) {
+	case *v1alpha1.DriveSync:
+		return &v1alpha1.DriveSync{ObjectMeta: stripMeta(o.ObjectMeta), Spec: o.Spec, Status: o.Status}
+	case *batchv1.CronJob:
+		meta := stripMeta(o.ObjectMeta)
+		meta.Labels = o.Labels
+		return &batchv1.CronJob{ObjectMeta: meta, Spec: batchv1.CronJobSpec{Suspend: o.Spec.Suspend}}
+	case *esv1.ExternalSecret:
+		meta := stripMeta(o.ObjectMeta)
+		meta.Labels = o.Labels
+		return &esv1.ExternalSecret{ObjectMeta: meta, Status: o.Status}
+	case *batchv1.Job:
+		return &batchv1.Job{ObjectMeta: stripMeta(o.ObjectMeta), Status: o.Status}
+	case *corev1.PersistentVolumeClaim:
+		spec := corev1.PersistentVolumeClaimSpec{AccessModes: o.Spec.AccessModes, VolumeMode: o.Spec.VolumeMode}
+		return &corev1.PersistentVolumeClaim{ObjectMeta: stripMeta(o.ObjectMeta), Spec: spec}
+	case *corev1.Event:
+		return &corev1.Event{ObjectMeta: stripMeta(o.ObjectMeta), InvolvedObject: o.InvolvedObject, Message: o.Message, LastTimestamp: o.LastTimestamp}
+	case *corev1.Pod:
+		return stripPod(o)
+	default:
+		return object
+	}
+}
+
+// stripPod drops a pod that mounts no claim. A pod's volumes never change, so
+// one that is dropped once is always dropped.
+func stripPod(pod *corev1.Pod) runtime.Object {
+	var claims []corev1.Volume
+	for _, volume := range pod.Spec.Volumes {
+		if volume.PersistentVolumeClaim != nil {
+			claims = append(claims, volume)
+		}
+	}
+	if len(claims) == 0 {
+		return nil
+	}
+	kept := &corev1.Pod{
+		ObjectMeta: stripMeta(pod.ObjectMeta),
+		Spec:       corev1.PodSpec{NodeName: pod.Spec.NodeName, Volumes: claims},
+		Status:     corev1.PodStatus{Phase: pod.Status.Phase},
+	}
+	if workload.TaskOf(pod) == "" {
+		kept.Labels, kept.Spec.Tolerations = pod.Labels, pod.Spec.Tolerations
+		return kept
+	}
+	kept.Status.Reason, kept.Status.Message = pod.Status.Reason, pod.Status.Message
+	kept.Status.InitContainerStatuses = stripContainers(pod.Status.InitContainerStatuses)
+	kept.Status.ContainerStatuses = stripContainers(pod.Status.ContainerStatuses)
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == corev1.DisruptionTarget || condition.Reason == corev1.PodReasonUnschedulable {
+			kept.Status.Conditions = append(kept.Status.Conditions, condition)
+		}
+	}
+	return kept
+}
+
+func stripContainers(containers []corev1.ContainerStatus) []corev1.ContainerStatus {
+	for i, container := range containers {
+		containers[i] = corev1.ContainerStatus{Name: container.Name, Image: container.Image, State: container.State}
+	}
+	return containers
+}
+
+func stripMeta(meta metav1.ObjectMeta) metav1.ObjectMeta {
+	meta.ManagedFields, meta.Finalizers = nil, nil
+	meta.Labels, meta.Annotations = ourKeys(meta.Labels), ourKeys(meta.Annotations)
+	return meta
+}
+
+func ourKeys(all map[string]string) map[string]string {
+	var ours map[string]string
+	for key, value := range all {
+		if strings.HasPrefix(key, "drivesync.io/") {
+			if ours == nil {
+				ours = map[string]string{}
+			}
+			ours[key] = value
+		}
+	}
+	return ours
+}

@@ -1,0 +1,76 @@
+package health
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/drivesync-io/drivesync/api/v1alpha1"
+	"github.com/drivesync-io/drivesync/internal/result"
+)
+
+// maxQuote bounds the text that a message takes from elsewhere in the cluster.
+const maxQuote = 600
+
+// explain is a run's message, with the advice that only the operator can give.
+func explain(ds *v1alpha1.DriveSync, run *v1alpha1.Run) string {
+	reason := result.Reason(run.Reason)
+	switch {
+	case reason.Approvable() && run.Plan != "":
+		return fmt.Sprintf("%s If this is intended: %s", run.Message, annotate(ds, v1alpha1.AnnotationApprovePlan, run.Plan))
+	case ds.Spec.Credentials.WorkloadIdentity != nil && credentialFault(reason):
+		return run.Message
+	case reason == result.CredentialsMissing: // The run's own message names a directory in its pod.
+		return fmt.Sprintf("The sync pod found no credentials. Put an rclone.conf, a service-account key or an OAuth token in %s, then: %s",
+			credentialPlace(ds), requestSync(ds))
+	case credentialFault(reason):
+		return fmt.Sprintf("%s Update %s, then: %s", run.Message, credentialPlace(ds), requestSync(ds))
+	default:
+		return run.Message
+	}
+}
+
+func credentialFault(reason result.Reason) bool {
+	return reason == result.CredentialsMissing || reason == result.CredentialsInvalid || reason == result.TokenRejected
+}
+
+func renewAdvice(ds *v1alpha1.DriveSync) string {
+	return fmt.Sprintf("Make a new one with `drivesync login`, put it in %s, then: %s", credentialPlace(ds), requestSync(ds))
+}
+
+// credentialPlace names where a person stores the credential.
+func credentialPlace(ds *v1alpha1.DriveSync) string {
+	switch credentials := ds.Spec.Credentials; {
+	case credentials.SecretRef != nil:
+		return "Secret " + credentials.SecretRef.Name
+	case credentials.ExternalSecret != nil:
+		external := credentials.ExternalSecret
+		place := fmt.Sprintf("key %s in %s %s", result.Printable(external.Key), external.SecretStoreRef.Kind, external.SecretStoreRef.Name)
+		if external.Property != "" {
+			place = fmt.Sprintf("property %s of %s", result.Printable(external.Property), place)
+		}
+		return place
+	default:
+		return "spec.credentials"
+	}
+}
+
+func requestSync(ds *v1alpha1.DriveSync) string {
+	return annotate(ds, v1alpha1.AnnotationSyncRequested, `"$(date +%s)"`)
+}
+
+func annotate(ds *v1alpha1.DriveSync, key, value string) string {
+	return fmt.Sprintf("kubectl -n %s annotate drivesync %s --overwrite %s=%s", ds.Namespace, ds.Name, key, value)
+}
+
+// sentence makes another program's text fit to follow a sentence: one bounded
+// line with a space before it and a full stop after, or nothing.
+func sentence(text string) string {
+	text = strings.TrimRight(strings.Join(strings.Fields(text), " "), ". ")
+	if text == "" {
+		return ""
+	}
+	return " " + result.Shorten(result.Printable(text), maxQuote) + "."
+}
+
+func date(t time.Time) string { return t.UTC().Format(time.RFC3339) }

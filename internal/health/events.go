@@ -1,0 +1,52 @@
+package health
+
+import (
+	"cmp"
+
+	"github.com/drivesync-io/drivesync/api/v1alpha1"
+)
+
+// Event is news about a DriveSync.
+type Event struct {
+	Warning bool
+	Reason  v1alpha1.Reason
+	Message string
+}
+
+// Events is the news between two statuses. A run that changed nothing, or
+// failed as the one before it did, is none.
+func Events(before, after *v1alpha1.DriveSync) []Event {
+	var events []Event
+	if event, ok := runEvent(after, before.Status.LastRun, after.Status.LastRun); ok {
+		events = append(events, event)
+	}
+	for _, conditionType := range []v1alpha1.ConditionType{v1alpha1.ConditionStalled, v1alpha1.ConditionSecretStale} {
+		old, now := before.Condition(conditionType), after.Condition(conditionType)
+		if now == nil || old != nil && old.Reason == now.Reason {
+			continue
+		}
+		if last := after.Status.LastRun; last == nil || string(last.Reason) != now.Reason {
+			events = append(events, Event{true, v1alpha1.Reason(now.Reason), now.Message})
+		}
+	}
+	if old, now := before.Status.Token, after.Status.Token; after.Is(v1alpha1.ConditionTokenExpiring) &&
+		(old == nil || old.WarnedAt == nil || old.Fingerprint != now.Fingerprint) {
+		events = append(events, Event{true, v1alpha1.ReasonTokenExpiring, after.Condition(v1alpha1.ConditionTokenExpiring).Message})
+	}
+	return events
+}
+
+func runEvent(ds *v1alpha1.DriveSync, previous, run *v1alpha1.Run) (Event, bool) {
+	if run == nil || previous != nil && byFinish(*previous, *run) == 0 {
+		return Event{}, false
+	}
+	different := previous == nil || previous.Reason != run.Reason || previous.Plan != run.Plan
+	switch run.Outcome {
+	case v1alpha1.OutcomeSynced:
+		return Event{false, v1alpha1.ReasonSynced, run.Message}, different || run.Added+run.Updated+run.Moved+run.Deleted > 0
+	case v1alpha1.OutcomeUnfinished:
+		return Event{false, v1alpha1.ReasonSyncing, run.Message}, true
+	default:
+		return Event{true, cmp.Or(run.Reason, v1alpha1.ReasonCrashed), explain(ds, run)}, different
+	}
+}

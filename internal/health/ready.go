@@ -1,0 +1,82 @@
+package health
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/drivesync-io/drivesync/api/v1alpha1"
+	"github.com/drivesync-io/drivesync/internal/result"
+)
+
+// standing is how a DriveSync is doing, as Ready, Reconciling and Stalled tell it.
+type standing int
+
+const (
+	healthy standing = iota
+	progressing
+	// failing is neither progress nor in need of a person: a later run may succeed.
+	failing
+	stalled
+)
+
+type readiness struct {
+	standing standing
+	reason   v1alpha1.Reason
+	message  string
+}
+
+// judgeReadiness takes the first of these that applies.
+func judgeReadiness(ds *v1alpha1.DriveSync, seen Observed, clock *Clock) readiness {
+	if problem := cmp.Or(seen.Problem, seen.stall(clock)); problem != nil {
+		return readiness{stalled, problem.Reason, problem.Message}
+	}
+	last, wasReady := ds.Status.LastRun, ds.Is(v1alpha1.ConditionReady)
+	current := last != nil && last.Settings == seen.Settings
+	synced := current && last.Outcome == v1alpha1.OutcomeSynced
+	late := ds.Status.OverdueTime != nil && clock.reached(ds.Status.OverdueTime.Time)
+	_, wantsRun := wanted(ds, seen)
+	start := ds.Status.Operator.LastStart
+	// A verdict on a spec or a request must wait for the run that was started for it.
+	catchingUp := wantsRun || start != nil && !start.Reported
+
+	switch {
+	case synced && wasReady && (!late || seen.busy()), synced && !late && !catchingUp:
+		return readiness{healthy, v1alpha1.ReasonSynced, "The volume matches Drive as of the last sync."}
+	case catchingUp:
+		return progress(ds, seen, clock)
+	case current && !synced && last.Outcome != v1alpha1.OutcomeUnfinished:
+		return readiness{severity(last.Reason), cmp.Or(last.Reason, v1alpha1.ReasonCrashed), explain(ds, last)}
+	case late && !seen.busy():
+		return readiness{stalled, v1alpha1.ReasonOverdue, fmt.Sprintf("The run due at %s and the one after it did not happen. See: kubectl -n %s describe cronjob %s",
+			date(ds.Status.NextRunTime.Time), ds.Namespace, ds.Status.CronJobName)}
+	default:
+		return progress(ds, seen, clock)
+	}
+}
+
+func progress(ds *v1alpha1.DriveSync, seen Observed, clock *Clock) readiness {
+	if last := ds.Status.LastRun; last != nil && last.Settings == seen.Settings && last.Outcome == v1alpha1.OutcomeUnfinished {
+		return readiness{progressing, v1alpha1.ReasonSyncing, last.Message}
+	}
+	if awaitingSecret(ds, seen, clock) {
+		return waitingForSecret(ds)
+	}
+	return readiness{progressing, v1alpha1.ReasonSyncing, "A sync is under way."}
+}
+
+func waitingForSecret(ds *v1alpha1.DriveSync) readiness {
+	return readiness{progressing, v1alpha1.ReasonWaitingForSecret, fmt.Sprintf("Waiting until %s at most for External Secrets Operator to read %s.",
+		date(ds.Status.Operator.Refresh.RequestedAt.Add(secretWait)), credentialPlace(ds))}
+}
+
+func severity(reason v1alpha1.Reason) standing {
+	switch reason {
+	case v1alpha1.ReasonOOMKilled, v1alpha1.ReasonCrashed, v1alpha1.ReasonDeadlineExceeded:
+		return stalled
+	default:
+		if result.Reason(reason).ExitCode() == result.ExitRetry {
+			return failing
+		}
+		return stalled
+	}
+}

@@ -1,0 +1,103 @@
+package health
+
+import (
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/drivesync-io/drivesync/api/v1alpha1"
+	"github.com/drivesync-io/drivesync/internal/workload"
+)
+
+// overdueGrace is how long the second missed run has to show up.
+const overdueGrace = time.Minute
+
+// Record brings into the status what has happened since it was written: Jobs
+// that were started, results, edits, and the need for a run that follows.
+func Record(ds *v1alpha1.DriveSync, seen Observed, clock *Clock) {
+	status := &ds.Status
+	for _, job := range seen.Jobs {
+		Started(ds, job.Job)
+	}
+	if ds.Annotations[v1alpha1.AnnotationApprovePlan] == "" {
+		status.LastHandledApproval = ""
+	}
+
+	before := status.LastRun
+	for _, r := range seen.reports(before, clock) {
+		recordRun(status, r)
+	}
+	closeStart(status, seen, clock)
+	finished := status.LastRun != before
+
+	scheduleNext(ds, finished, clock)
+	status.Operator.RunOwed = !ds.Spec.Suspend && (status.Operator.RunOwed || owed(ds, seen, finished))
+	askForRefresh(ds, seen, clock)
+}
+
+func recordRun(status *v1alpha1.DriveSyncStatus, r report) {
+	if start := status.Operator.LastStart; start != nil && start.Job == r.Job {
+		start.Reported = true
+	}
+	synced := r.Outcome == v1alpha1.OutcomeSynced
+	if synced && (status.LastSuccessTime == nil || status.LastSuccessTime.Before(&r.FinishedAt)) {
+		status.LastSuccessTime = &r.FinishedAt
+	}
+	if status.LastRun != nil && byFinish(r.Run, *status.LastRun) <= 0 {
+		return
+	}
+	status.LastRun = &r.Run
+	// A run that ended before it had a plan reports zeros.
+	if synced || r.Files > 0 {
+		status.Mirror = new(r.Mirror)
+	}
+	status.Token = nextToken(status.Token, r)
+}
+
+// closeStart stops waiting for a result that will not come.
+func closeStart(status *v1alpha1.DriveSyncStatus, seen Observed, clock *Clock) {
+	start := status.Operator.LastStart
+	if start == nil || start.Reported {
+		return
+	}
+	if seen.StartGone {
+		start.Reported = true
+		if last := status.LastRun; last == nil || !last.FinishedAt.After(start.Time.Time) {
+			lost := resultLost(start.Job)
+			lost.Job, lost.Settings, lost.StartedAt, lost.FinishedAt = start.Job, start.Settings, start.Time, metav1.NewTime(clock.second())
+			status.LastRun = &lost
+		}
+	}
+	for _, job := range seen.Jobs {
+		if job.Name == start.Job && job.finished() && !seen.obsolete(job) {
+			start.Reported = clock.reached(job.verdict().LastTransitionTime.Add(podLag))
+		}
+	}
+}
+
+// scheduleNext counts from the last run or edit, never from the present, so
+// that time alone causes no write and a missed run is not forgotten.
+func scheduleNext(ds *v1alpha1.DriveSync, finished bool, clock *Clock) {
+	status := &ds.Status
+	if ds.Spec.Suspend {
+		status.NextRunTime, status.OverdueTime = nil, nil
+		return
+	}
+	restart := edited(ds) || status.NextRunTime == nil
+	if !restart && !finished {
+		return
+	}
+	schedule, err := workload.ParseSchedule(&ds.Spec)
+	if err != nil {
+		return // The CronJob keeps its old schedule.
+	}
+	next := schedule.Next(clock.now)
+	if !restart {
+		if next = schedule.Next(status.LastRun.FinishedAt.Time); next.Before(status.NextRunTime.Time) {
+			return
+		}
+	}
+	status.NextRunTime, status.OverdueTime = new(metav1.NewTime(next)), new(metav1.NewTime(schedule.Next(next).Add(overdueGrace)))
+}
+
+func edited(ds *v1alpha1.DriveSync) bool { return ds.Generation != ds.Status.ObservedGeneration }

@@ -1,0 +1,85 @@
+package health
+
+import (
+	"fmt"
+	"time"
+
+	esv1 "github.com/external-secrets/external-secrets/apis/externalsecrets/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/drivesync-io/drivesync/api/v1alpha1"
+	"github.com/drivesync-io/drivesync/internal/result"
+	"github.com/drivesync-io/drivesync/internal/workload"
+)
+
+// secretWait is the longest that a run waits for the store to be read.
+const secretWait = time.Minute
+
+// askForRefresh has the store read again for a run that is otherwise ready to
+// start, so that a token stored a moment ago is the one that it uses.
+func askForRefresh(ds *v1alpha1.DriveSync, seen Observed, clock *Clock) {
+	memory := &ds.Status.Operator
+	if ds.Spec.Credentials.ExternalSecret == nil {
+		memory.Refresh = nil
+		return
+	}
+	order, ok := wanted(ds, seen)
+	key := workload.Digest(order)
+	if !ok || seen.Problem != nil || seen.busy() || memory.Refresh != nil && memory.Refresh.Key == key {
+		return
+	}
+	memory.Refresh = &v1alpha1.Refresh{Key: key, RequestedAt: metav1.NewTime(clock.second())}
+	// If it has the key already, the status that said so was lost, and its
+	// version may be the answer.
+	if seen.Secret != nil && seen.Secret.Annotations[v1alpha1.AnnotationRefresh] != key {
+		memory.Refresh.PreviousVersion = seen.Secret.Status.SyncedResourceVersion
+	}
+}
+
+// awaitingSecret reports whether a run is held back for the store's answer.
+func awaitingSecret(ds *v1alpha1.DriveSync, seen Observed, clock *Clock) bool {
+	refresh := ds.Status.Operator.Refresh
+	if order, ok := wanted(ds, seen); !ok || refresh == nil || refresh.Key != workload.Digest(order) {
+		return false
+	}
+	if secretReady(seen.Secret).Status == corev1.ConditionTrue && seen.Secret.Status.SyncedResourceVersion != refresh.PreviousVersion {
+		return false
+	}
+	return !clock.reached(refresh.RequestedAt.Add(secretWait))
+}
+
+// secretArrived reports whether the store has come back since a run found no
+// usable credentials.
+func secretArrived(ds *v1alpha1.DriveSync, seen Observed) bool {
+	ready := secretReady(seen.Secret)
+	return credentialFault(result.Reason(ds.Status.LastRun.Reason)) &&
+		ready.Status == corev1.ConditionTrue && ready.LastTransitionTime.After(ds.Status.Operator.LastStart.Time.Time)
+}
+
+func secretReady(secret *esv1.ExternalSecret) esv1.ExternalSecretStatusCondition {
+	if secret != nil {
+		for _, condition := range secret.Status.Conditions {
+			if condition.Type == esv1.ExternalSecretReady {
+				return condition
+			}
+		}
+	}
+	return esv1.ExternalSecretStatusCondition{}
+}
+
+// secretTrouble says what is wrong with the ExternalSecret, or is empty.
+func secretTrouble(ds *v1alpha1.DriveSync, seen Observed, clock *Clock) string {
+	if seen.Secret == nil || ds.Spec.Credentials.ExternalSecret == nil {
+		return ""
+	}
+	see := fmt.Sprintf("See: kubectl -n %s describe externalsecret %s", ds.Namespace, seen.Secret.Name)
+	switch ready := secretReady(seen.Secret); {
+	case ready.Status == corev1.ConditionFalse:
+		return fmt.Sprintf("External Secrets Operator cannot read %s.%s %s", credentialPlace(ds), sentence(ready.Message), see)
+	case ready.Status == "" && clock.reached(seen.Secret.CreationTimestamp.Add(secretWait)):
+		return "External Secrets Operator has not answered. Check that it is running and serves this namespace. " + see
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,91 @@
+package health
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/drivesync-io/drivesync/api/v1alpha1"
+)
+
+const (
+	// schedulingGrace lets a volume be provisioned, or a preemption finish.
+	schedulingGrace = 30 * time.Second
+	// startGrace allows for a slow pull or attach, which reports no error.
+	startGrace = 5 * time.Minute
+)
+
+// stall says why a Job is not getting a pod to run, or is nil.
+func (seen Observed) stall(clock *Clock) *Problem {
+	for _, job := range slices.SortedFunc(slices.Values(seen.Jobs), byCreation) {
+		if !job.waiting() || seen.obsolete(job) {
+			continue
+		}
+		if problem := jobStall(job, clock); problem != nil {
+			return problem
+		}
+	}
+	return nil
+}
+
+func jobStall(job Job, clock *Clock) *Problem {
+	for _, pod := range job.Pods {
+		if pod.Status.Phase == corev1.PodPending && pod.DeletionTimestamp == nil {
+			return podStall(pod, clock)
+		}
+	}
+	switch {
+	case job.Status.Active > 0:
+		return nil
+	case job.Refusal != "":
+		return problemf(v1alpha1.ReasonPodRefused, "The API server refuses the pod of Job %s:%s Change spec.pod to comply, or the quota or policy.",
+			job.Name, sentence(refusalCause(job.Refusal)))
+	case len(job.Pods) == 0 && job.Status.Failed == 0 && clock.reached(job.CreationTimestamp.Add(startGrace)):
+		return problemf(v1alpha1.ReasonPodNotStarted, "Job %s has had no pod since %s. See: kubectl -n %s describe job %s",
+			job.Name, date(job.CreationTimestamp.Time), job.Namespace, job.Name)
+	default:
+		return nil
+	}
+}
+
+// refusalCause drops the pod's name, which is new on every attempt.
+func refusalCause(message string) string {
+	for _, lead := range []string{"Error creating: ", " is forbidden: ", " is invalid: "} {
+		if _, cause, ok := strings.Cut(message, lead); ok {
+			message = cause
+		}
+	}
+	return message
+}
+
+func podStall(pod *corev1.Pod, clock *Clock) *Problem {
+	see := fmt.Sprintf("kubectl -n %s describe pod %s", pod.Namespace, pod.Name)
+	if scheduled := podCondition(pod, corev1.PodScheduled); scheduled.Reason == corev1.PodReasonUnschedulable {
+		if !clock.reached(pod.CreationTimestamp.Add(schedulingGrace)) {
+			return nil
+		}
+		return problemf(v1alpha1.ReasonUnschedulable, "No node can run the sync pod:%s Check spec.pod's nodeSelector, tolerations and resources, and the claim. See: %s",
+			sentence(scheduled.Message), see)
+	}
+	for _, container := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		if container.State.Waiting == nil {
+			continue
+		}
+		switch waiting := container.State.Waiting; waiting.Reason {
+		case "ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName", "ImageInspectError", "RegistryUnavailable":
+			// Without the kubelet's message, which alternates between attempts.
+			return problemf(v1alpha1.ReasonImagePullFailed, "The image %s cannot be pulled. Check the operator's --sync-image, and spec.pod.imagePullSecrets. See: %s",
+				container.Image, see)
+		case "CreateContainerConfigError", "CreateContainerError":
+			return problemf(v1alpha1.ReasonPodNotStarted, "The kubelet cannot start the sync pod:%s See: %s", sentence(waiting.Message), see)
+		}
+	}
+	if !clock.reached(pod.CreationTimestamp.Add(startGrace)) {
+		return nil
+	}
+	return problemf(v1alpha1.ReasonPodNotStarted, "The sync pod has been pending since %s, as when its volume cannot be provisioned or mounted. See: %s",
+		date(pod.CreationTimestamp.Time), see)
+}
