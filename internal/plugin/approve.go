@@ -19,6 +19,9 @@ func (a *app) approveCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "approve NAME", Short: "Show the plan that a guard blocked, ask, and carry it out"}
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
 	return a.waiting(cmd, func(ctx context.Context, c *cluster, ds *v1alpha1.DriveSync) error {
+		if err := a.awaitStartedRun(ctx, c, ds); err != nil {
+			return err
+		}
 		plan, err := a.blockedPlan(ctx, c, ds)
 		if err != nil {
 			return err
@@ -36,6 +39,21 @@ func (a *app) approveCommand() *cobra.Command {
 			return err
 		}
 		return a.print(report)
+	})
+}
+
+// awaitStartedRun waits for a run that is about to replace the last run's
+// plan, such as the one that follows an undo.
+func (a *app) awaitStartedRun(ctx context.Context, c *cluster, ds *v1alpha1.DriveSync) error {
+	return a.await(ctx, func(ctx context.Context) (string, error) {
+		if err := refresh(ctx, c, ds); err != nil {
+			return "", err
+		}
+		request, start := ds.Annotations[v1alpha1.AnnotationSyncRequested], ds.Status.Operator.LastStart
+		if request != "" && request != ds.Status.LastHandledRequest || start != nil && !start.Reported {
+			return "Waiting for the run that is under way.", obstacle(ds)
+		}
+		return "", nil
 	})
 }
 

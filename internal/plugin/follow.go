@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -15,6 +15,10 @@ import (
 	"github.com/drivesync-io/drivesync/internal/result"
 	"github.com/drivesync-io/drivesync/internal/workload"
 )
+
+// statusLag is how long a finished run may take to reach status. It is waited
+// for so that whoever asks for status next finds the run there.
+const statusLag = time.Minute
 
 // A follower finds the Job that the operator starts for an annotation, among
 // the scheduled ones and those of other people.
@@ -55,6 +59,7 @@ func (a *app) runAndFollow(ctx context.Context, c *cluster, ds *v1alpha1.DriveSy
 		return report, err
 	}
 
+	var endedAt time.Time
 	err = a.await(ctx, func(ctx context.Context) (string, error) {
 		if err := refresh(ctx, c, ds); err != nil {
 			return "", err
@@ -72,13 +77,15 @@ func (a *app) runAndFollow(ctx context.Context, c *cluster, ds *v1alpha1.DriveSy
 		if err != nil || ending(job) == nil {
 			return c.progress(ctx, job, pod), err
 		}
-		report.Result = resultOf(job, pod)
-
-		// Whoever asks for status next should find this run, or a later one, there.
-		if !reported(ds.Status.LastRun, job, pod) {
-			return c.progress(ctx, job, pod), nil
+		if endedAt.IsZero() {
+			report.Result, endedAt = resultOf(job, pod), time.Now()
 		}
-		if ds.Status.LastRun.Job == job.Name {
+		switch last := ds.Status.LastRun; {
+		case !reported(last, job, pod):
+			if time.Since(endedAt) < statusLag {
+				return c.progress(ctx, job, pod), nil
+			}
+		case last.Job == job.Name:
 			report.adopt(ds)
 		}
 		return "", nil
@@ -107,22 +114,25 @@ func whileAbsent(ds *v1alpha1.DriveSync, report *runReport) (string, error) {
 	if report.Outcome != "" {
 		return "", nil
 	}
+	return "Waiting for the operator to start the run.", obstacle(ds)
+}
+
+// obstacle is why the operator will start no run, if it has said so of the present spec.
+func obstacle(ds *v1alpha1.DriveSync) error {
 	for _, condition := range ds.Status.Conditions {
 		if condition.ObservedGeneration == ds.Generation && preventsRuns(v1alpha1.Reason(condition.Reason)) {
-			return "", fmt.Errorf("no run can start (%s); this one will once that is mended.\n%s", condition.Reason, condition.Message)
+			return fmt.Errorf("no run can start until %s is mended.\n%s", condition.Reason, condition.Message)
 		}
 	}
-	return "Waiting for the operator to start the run.", nil
+	return nil
 }
 
 // adopt takes the result from status, whose advice names the objects in this cluster.
 func (r *runReport) adopt(ds *v1alpha1.DriveSync) {
 	run := ds.Status.LastRun
-	r.Outcome, r.Reason, r.Message = result.Outcome(run.Outcome), result.Reason(run.Reason), run.Message
+	r.Outcome, r.Reason, r.Message = result.Outcome(run.Outcome), result.Reason(run.Reason), runAdvice(r.ref, run)
 	r.Counts, r.Plan = countsOf(run), run.Plan
-	if ready := ds.Condition(v1alpha1.ConditionReady); run.Plan != "" {
-		r.Message = blockedAdvice(r.ref, run)
-	} else if ready != nil && ready.Status != metav1.ConditionTrue && ready.Reason == string(run.Reason) {
+	if ready := ds.Condition(v1alpha1.ConditionReady); run.Plan == "" && ready != nil && ready.Reason == string(run.Reason) {
 		r.Message = ready.Message
 	}
 }

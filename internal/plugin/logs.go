@@ -93,7 +93,12 @@ func (e logEntry) render(p *page) {
 	default:
 		cells = append(cells, cell{string(line.Msg), map[string]tone{"WARN": warning, "ERROR": bad}[line.Level]})
 		for _, key := range slices.Sorted(maps.Keys(fields)) {
-			if key != "time" && key != "level" && key != "msg" {
+			var text string
+			switch {
+			case key == "time", key == "level", key == "msg":
+			case key == string(line.Msg) && json.Unmarshal(fields[key], &text) == nil:
+				cells = append(cells, cell{text: ": "}, cell{text: text})
+			default:
 				cells = append(cells, cell{text: " " + key + "="}, cell{text: string(fields[key])})
 			}
 		}

@@ -16,6 +16,7 @@ const planLog = `{"time":"2026-03-10T11:59:00Z","level":"INFO","msg":"listed","f
 {"time":"2026-03-10T11:59:01Z","level":"INFO","msg":"planned","planned":{"action":"add","path":"new.html"}}
 
 {"time":"2026-03-10T11:59:02Z","level":"WARN","msg":"skipped","skipped":{"path":"Sign-up","why":"a Form cannot be exported"}}
+{"time":"2026-03-10T11:59:02Z","level":"WARN","msg":"warning","warning":"A webhook failed."}
 panic: not JSON
 {"time":"2026-03-10T11:59:03Z","level":"INFO","msg":"result","result":{"outcome":"Planned","message":"3 changes."}}`
 
@@ -89,6 +90,7 @@ func TestLogLines(t *testing.T) {
 11:59:01 would move    a.png -> b.png
 11:59:01 would add     new.html
 11:59:02 skip    Sign-up: a Form cannot be exported
+11:59:02 warning: A webhook failed.
 panic: not JSON
 11:59:03 Planned: 3 changes.
 `)

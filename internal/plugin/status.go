@@ -123,6 +123,10 @@ func statusOf(ds *v1alpha1.DriveSync, now time.Time) statusReport {
 	if !ready {
 		r.Advice = append(r.Advice, health)
 	}
+	// No condition tells of a suspended DriveSync's last run.
+	if run := status.LastRun; r.Reason == v1alpha1.ReasonSuspended && run != nil && run.Outcome != v1alpha1.OutcomeSynced {
+		r.Advice = slices.Insert(r.Advice, 0, advice{run.Reason, runAdvice(r.ref, run)})
+	}
 	for _, kind := range []v1alpha1.ConditionType{v1alpha1.ConditionTokenExpiring, v1alpha1.ConditionSecretStale, v1alpha1.ConditionIncomplete} {
 		if condition := ds.Condition(kind); condition != nil && condition.Status != metav1.ConditionFalse {
 			r.Advice = append(r.Advice, adviceOf(condition))
@@ -145,7 +149,7 @@ func healthOf(ds *v1alpha1.DriveSync, now time.Time) (health advice, ready bool)
 	case condition.Status != metav1.ConditionTrue:
 		health = adviceOf(condition)
 		if run := ds.Status.LastRun; run != nil && run.Plan != "" && run.Reason == health.Reason {
-			health.Message = blockedAdvice(refOf(ds), run)
+			health.Message = runAdvice(refOf(ds), run)
 		}
 		return health, false
 	case overdue != nil && now.After(overdue.Add(patience)):
@@ -159,6 +163,9 @@ func adviceOf(condition *metav1.Condition) advice {
 	return advice{v1alpha1.Reason(condition.Reason), condition.Message}
 }
 
-func blockedAdvice(r ref, run *v1alpha1.Run) string {
+func runAdvice(r ref, run *v1alpha1.Run) string {
+	if run.Plan == "" {
+		return run.Message
+	}
 	return run.Message + " To review and approve the plan: " + r.command("approve")
 }

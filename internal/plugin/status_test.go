@@ -101,6 +101,13 @@ The token ends soon. Store a new one.
 `)
 }
 
+func TestSuspensionDoesNotHideABlockedRun(t *testing.T) {
+	got := text(statusOf(healthy(blocked, suspended), now))
+	if !strings.Contains(got, "kubectl drivesync approve site") || !strings.Contains(got, "kubectl drivesync resume site") {
+		t.Error(got)
+	}
+}
+
 func TestStatusList(t *testing.T) {
 	list := statusList{Items: []statusReport{statusOf(healthy(expiring), now), statusOf(healthy(suspended), now)}}
 	wantText(t, text(list), `

@@ -13,7 +13,7 @@ func (a *app) undoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "undo NAME",
 		Short: "Put the mirror back as it was before its last change",
-		Long:  "Put the mirror back as it was before the last run that changed it.\nLater runs are held until their plan is approved.",
+		Long:  "Put the mirror back as it was before the last run that changed it.\nLater runs are held until Drive equals it again, or their plan is approved.",
 	}
 	return a.waiting(cmd, func(ctx context.Context, c *cluster, ds *v1alpha1.DriveSync) error {
 		run, err := a.runTask(ctx, c, ds, v1alpha1.TaskUndo)
@@ -42,5 +42,5 @@ func (r undoReport) render(p *page) {
 		p.paragraph(r.Message)
 		return
 	}
-	p.paragraph("The last change is undone: " + tally(r.Counts) + ". Runs that would change the mirror are now held. Once Drive is right: " + r.command("approve"))
+	p.paragraph("The last change is undone: " + tally(r.Counts) + ". Runs are held until Drive equals the mirror again, or you approve their plan: " + r.command("approve"))
 }

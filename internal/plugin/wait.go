@@ -76,19 +76,19 @@ func passing(err error) bool {
 
 // progress says how far an unfinished Job is. Its pod may be nil.
 func (c *cluster) progress(ctx context.Context, job *batchv1.Job, pod *corev1.Pod) string {
-	obstacle := ""
+	cause := ""
 	if pod != nil {
-		obstacle = podObstacle(pod)
+		cause = podObstacle(pod)
 	} else {
 		var events corev1.EventList
 		refusals := client.MatchingFields{"involvedObject.uid": string(job.UID), "reason": "FailedCreate"}
 		if c.List(ctx, &events, client.InNamespace(job.Namespace), refusals) == nil && len(events.Items) > 0 {
 			// Each refusal names another pod, so the first stands for them all.
-			obstacle = events.Items[0].Message
+			cause = events.Items[0].Message
 		}
 	}
-	if obstacle != "" {
-		return "Job " + job.Name + " cannot start yet: " + obstacle
+	if cause != "" {
+		return "Job " + job.Name + " cannot start yet: " + cause
 	}
 	return "Waiting for Job " + job.Name + "."
 }
