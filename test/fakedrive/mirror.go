@@ -61,7 +61,7 @@ func addFolders(tree Tree, prefix string, twins []*Item) {
 // twinName is the name of a file that has lost its own to another.
 func (it *Item) twinName(name string) string {
 	extension := path.Ext(name)
-	return strings.TrimSuffix(name, extension) + " (" + it.id[:8] + ")" + extension
+	return strings.TrimSuffix(name, extension) + "-" + it.id[len(it.id)-8:] + extension
 }
 
 var encodeName = strings.NewReplacer("/", "／", "\x00", "␀")
