@@ -83,7 +83,7 @@ func writeResult(file string, res result.Result) {
 	if file == "" {
 		return
 	}
-	if err := os.WriteFile(file, res.Encode(), 0o644); err != nil { //nolint:gosec // It holds no secret.
+	if err := os.WriteFile(file, res.Encode(), 0o644); err != nil {
 		fmt.Fprintln(os.Stderr, "Cannot write the result:", result.Printable(err.Error()))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/drivesync-io/drivesync/internal/notify"
+	"github.com/drivesync-io/drivesync/internal/result"
 	"github.com/drivesync-io/drivesync/internal/source"
 )
 
@@ -15,6 +16,10 @@ import (
 func (r *run) remember() {
 	if r.tree == nil {
 		return
+	}
+	if r.result.Reason == result.SourceNotFound {
+		// The feed is silent about what happens while access is lost.
+		r.tree.Feed, r.treeUnsaved = "", true
 	}
 	var err error
 	if source.Relist(r.tree, r.tree.Holders(r.suspects)...); r.treeUnsaved || len(r.suspects) > 0 {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/drivesync-io/drivesync/internal/plan"
 	"github.com/drivesync-io/drivesync/internal/result"
-	"github.com/drivesync-io/drivesync/internal/settings"
 	"github.com/drivesync-io/drivesync/internal/volume"
 )
 
@@ -70,12 +69,12 @@ func (a *applier) prepare(ctx context.Context, standing plan.Standing) (plan.Sch
 		return plan.Schedule{}, err
 	}
 	// A required file that Drive refuses must be found before anything is published.
-	rank := map[string]int{}
-	for _, required := range a.Guards.RequiredFiles {
-		rank[settings.CleanPath(required)] = -1
-	}
-	if len(rank) > 0 {
-		slices.SortStableFunc(a.plan.Writes, func(x, y plan.Write) int { return rank[x.Path] - rank[y.Path] })
+	first := 0
+	for i, w := range a.plan.Writes {
+		if a.Guards.Requires(w.Path) {
+			a.plan.Writes[first], a.plan.Writes[i] = w, a.plan.Writes[first]
+			first++
+		}
 	}
 	return a.makeRoom(staged)
 }
@@ -95,10 +94,10 @@ func (a *applier) saveStanding(ctx context.Context, standing plan.Standing) erro
 
 func (a *applier) carryOut(ctx context.Context, schedule plan.Schedule) error {
 	a.report.Working(a.downloads.progress)
-	for _, batch := range schedule.Batches {
+	for i, batch := range schedule.Batches {
 		if batch.DeleteFirst {
 			// These deletes keep no trash, so they wait for a run whose downloads work.
-			if err := a.downloads.failure(); err != nil {
+			if err := a.downloads.probe(ctx, schedule.Batches[i:]); err != nil {
 				return err
 			}
 			if err := a.remove(ctx, &a.undeleted, result.Delete); err != nil {

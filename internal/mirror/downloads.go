@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,19 +10,14 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/dustin/go-humanize"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/drivesync-io/drivesync/internal/plan"
 	"github.com/drivesync-io/drivesync/internal/result"
-	"github.com/drivesync-io/drivesync/internal/source"
 	"github.com/drivesync-io/drivesync/internal/transfer"
 	"github.com/drivesync-io/drivesync/internal/tree"
 	"github.com/drivesync-io/drivesync/internal/volume"
 )
-
-// outageAfter downloads that fail in a row for want of Drive end the run.
-const outageAfter = 32
 
 // downloads stages a plan's writes, and keeps account of how that went.
 type downloads struct {
@@ -37,11 +33,6 @@ type downloads struct {
 	bytes    int64
 	failures []failure
 	inARow   int
-}
-
-type failure struct {
-	plan.Write
-	err error
 }
 
 func newDownloads(ctx context.Context, a *applier, earlier map[string]int64) (*downloads, error) {
@@ -61,6 +52,7 @@ func newDownloads(ctx context.Context, a *applier, earlier map[string]int64) (*d
 func (d *downloads) stage(ctx context.Context, writes []plan.Write) ([]volume.Staged, error) {
 	var staged []volume.Staged
 	failed, skipped := len(d.failures), len(d.plan.Skips)
+	writes = slices.DeleteFunc(slices.Clone(writes), func(w plan.Write) bool { return !d.plan.Mirrors(w.Path) })
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(transfer.Workers(ctx))
 	for i := 0; i < len(writes) && groupCtx.Err() == nil; i++ {
@@ -109,6 +101,31 @@ func (d *downloads) stage(ctx context.Context, writes []plan.Write) ([]volume.St
 	return staged, err
 }
 
+// probe begins downloads without keeping them, until one has worked and every
+// required file has been tried. It fails if the run would.
+func (d *downloads) probe(ctx context.Context, batches []plan.Batch) error {
+	worked := false
+	for _, batch := range batches {
+		for _, w := range batch.Writes {
+			if len(d.failures) > 0 || !w.Fetch || worked && !d.Guards.Requires(w.Path) {
+				continue
+			}
+			body, err := d.drive.Object(w.Item).Open(ctx)
+			if err == nil {
+				worked, _ = true, body.Close()
+				continue
+			}
+			d.mu.Lock()
+			err = cmp.Or(ctx.Err(), d.fail(w, err))
+			d.mu.Unlock()
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return cmp.Or(d.failure(), d.plan.CheckSource(d.Guards))
+}
+
 func (d *downloads) stageOne(ctx context.Context, w plan.Write) (volume.Staged, error) {
 	if !w.Fetch {
 		return d.volume.StageMove(w, d.ledger[w.From.Path].MD5)
@@ -146,81 +163,3 @@ func (d *downloads) full(err error) error {
 	return result.Errorf(result.DestinationFull, "The exports would leave less than the %s that minFreeSpace keeps, of %s. Enlarge the volume, or exclude files.",
 		size(d.Guards.MinFreeSpace.Of(space.Capacity)), size(space.Capacity))
 }
-
-// fail files a write's error. It returns it if other writes would meet it too.
-func (d *downloads) fail(w plan.Write, err error) error {
-	if transfer.OutOfSpace(err) {
-		return err
-	}
-	err = transfer.Cause(err)
-	if why := source.WhyRefused(err); why != "" {
-		d.plan.Skip(w, why)
-		d.tree.Refuse(w.Item, why)
-		d.filesLeft, d.treeUnsaved = d.filesLeft-1, true
-		return nil
-	}
-	switch reason := result.ReasonOf(err); {
-	case reason.ExitCode() == result.ExitNeedsPerson:
-		return err
-	case reason == result.DriveUnreachable, reason == result.RateLimited:
-		if d.inARow++; d.inARow >= outageAfter {
-			return err
-		}
-	default:
-		// The file may have changed or gone since it was listed.
-		d.suspects[w.Item.ID] = true
-	}
-	d.failures = append(d.failures, failure{w, err})
-	if w.HasOldCopy() {
-		d.result.Stale++
-	}
-	d.report.Warn(fmt.Sprintf("Could not download %s: %s", result.Printable(w.Path), result.Printable(err.Error())))
-	return nil
-}
-
-// failure is the run's error for the downloads that failed, or nil.
-func (d *downloads) failure() error {
-	if len(d.failures) == 0 {
-		return nil
-	}
-	slices.SortFunc(d.failures, func(a, b failure) int { return strings.Compare(a.Path, b.Path) })
-	paths, reason := make([]string, len(d.failures)), result.RateLimited
-	for i, f := range d.failures {
-		paths[i] = f.Path
-		if result.ReasonOf(f.err) != result.RateLimited {
-			reason = result.TransferFailed
-		}
-	}
-	return result.Errorf(reason, "%s could not be downloaded (%s): %s. Old copies stay, and the next run tries again.",
-		result.Plural(len(paths), "file"), result.List(paths), strings.TrimSuffix(result.Printable(d.failures[0].err.Error()), "."))
-}
-
-// missing counts the failed downloads that have no old copy to stand in.
-func (d *downloads) missing() (n int) {
-	for _, f := range d.failures {
-		if !f.HasOldCopy() {
-			n++
-		}
-	}
-	return n
-}
-
-func (d *downloads) progress() string {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return fmt.Sprintf("Downloading: %s (%s) left", result.Plural(d.filesLeft, "file"), size(d.bytes-d.received()))
-}
-
-// remaining says what is left, or "" if this run got no further than the last.
-func (d *downloads) remaining(deletes int) string {
-	if !d.fetcher.Advanced() && d.result.Changes() == 0 {
-		return ""
-	}
-	text := fmt.Sprintf("%s (%s) left to download", result.Plural(d.filesLeft, "file"), size(d.bytes-d.received()))
-	if deletes > 0 {
-		text += fmt.Sprintf(", and %d to delete", deletes)
-	}
-	return text
-}
-
-func size(bytes int64) string { return humanize.IBytes(uint64(max(bytes, 0))) }

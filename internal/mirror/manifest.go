@@ -2,7 +2,7 @@ package mirror
 
 import (
 	"context"
-	"crypto/md5" //nolint:gosec // Compared with the volume's checksum of the old manifest.
+	"crypto/md5"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -15,6 +15,8 @@ import (
 	"github.com/drivesync-io/drivesync/internal/plan"
 	"github.com/drivesync-io/drivesync/internal/tree"
 )
+
+const manifestOpening = `{"revision":`
 
 // manifestEntry describes one file to an indexer. Its names are a public format.
 type manifestEntry struct {
@@ -35,20 +37,21 @@ func (a *applier) writeManifest() error {
 	if a.want.Manifest == "" {
 		return nil
 	}
+	delete(a.ledger, a.want.Manifest) // In case a file from Drive had this path.
 	render := func(w io.Writer) error { return renderManifest(w, a.want, a.ledger) }
-	sum := md5.New() //nolint:gosec // See the import.
+	sum := md5.New()
 	if err := render(sum); err != nil {
 		return err
 	}
 	if old, err := a.volume.Checksum(context.Background(), a.want.Manifest); err == nil && old == tree.Checksum(sum.Sum(nil)) {
 		return nil
 	}
-	return a.publisher.PutManifest(a.want.Manifest, render)
+	return a.publisher.PutManifest(a.want.Manifest, manifestOpening, render)
 }
 
 // renderManifest writes one file to a line, so that two manifests diff well.
 func renderManifest(w io.Writer, want *plan.Layout, ledger tree.Ledger) error {
-	if _, err := fmt.Fprintf(w, `{"revision":%q,"files":[`, revision(ledger)); err != nil {
+	if _, err := fmt.Fprintf(w, manifestOpening+`%q,"files":[`, revision(ledger)); err != nil {
 		return err
 	}
 	separator := ""

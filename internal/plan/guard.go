@@ -97,6 +97,8 @@ func (p *Plan) Admit(limit settings.DeleteLimit, s Standing, approval *Approval)
 	}
 
 	next := Standing{Generation: s.Generation, Moving: map[string]string{}}
+	// An empty plan ends a hold only if it shows that Drive has been mended.
+	next.Held = s.Held && approval == nil && (p.Stale > 0 || p.want.withheld)
 	unwritten := map[string]bool{}
 	for _, w := range p.Writes {
 		unwritten[w.Path] = true

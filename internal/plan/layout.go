@@ -31,6 +31,8 @@ type Layout struct {
 	Skips []result.Skip
 	// spared holds the paths of skipped items. What is at or below them stays.
 	spared map[string]bool
+	// withheld is set when a file or folder with content was skipped.
+	withheld bool
 }
 
 // File is a Drive item with its place on the volume.
@@ -69,7 +71,7 @@ func (l *Layout) add(t *tree.Tree, dir *tree.Dir) {
 	for _, folder := range dir.Folders {
 		items := t.Folders[folder.ID]
 		for i := range items {
-			if name, ok := l.nameOf(dir.Path, &items[i]); ok {
+			if name, ok := l.nameOf(dir, &items[i]); ok {
 				claims = append(claims, claim{name, &items[i]})
 			}
 		}
@@ -89,7 +91,7 @@ func (l *Layout) add(t *tree.Tree, dir *tree.Dir) {
 
 // nameOf returns the name that item asks for. An item that has no content asks
 // for none, and is skipped here.
-func (l *Layout) nameOf(dir string, item *tree.Item) (string, bool) {
+func (l *Layout) nameOf(dir *tree.Dir, item *tree.Item) (string, bool) {
 	if item.Kind == tree.Folder || l.SkipDocs && (item.Kind == tree.Doc || item.Kind == tree.Unsupported) {
 		return "", false
 	}
@@ -101,7 +103,8 @@ func (l *Layout) nameOf(dir string, item *tree.Item) (string, bool) {
 	}
 
 	// A shortcut's old copy may be a file, a directory, or an export in any format.
-	at := tree.Join(dir, tree.LocalName(item.Name))
+	name := tree.LocalName(item.Name)
+	at := tree.Join(dir.Path, name)
 	copies := []string{at}
 	if strings.HasPrefix(item.Type, tree.GoogleType) && item.Type != tree.FolderType {
 		for _, extension := range settings.ExportExtensions() {
@@ -110,7 +113,10 @@ func (l *Layout) nameOf(dir string, item *tree.Item) (string, bool) {
 	}
 	if item.Kind != tree.Unsupported {
 		for _, old := range copies {
-			l.spared[old] = true
+			// A real folder of the same name answers for its own files.
+			if old != at || !dir.Taken[l.Key(name)] {
+				l.spared[old] = true
+			}
 		}
 	}
 	if l.mentions(item, copies) {
@@ -157,7 +163,7 @@ func (l *Layout) whyNotFetched(at string, item *tree.Item) string {
 
 func (l *Layout) skip(at, why string) {
 	l.Skips = append(l.Skips, result.Skip{Path: at, Why: why})
-	l.spared[at] = true
+	l.spared[at], l.withheld = true, true
 }
 
 // spares reports whether at is the old copy of something that was skipped.

@@ -75,8 +75,9 @@ func (d *Drive) catchUp(ctx context.Context, t *tree.Tree) (Learned, error) {
 	Relist(t, named...)
 	t.Feed = n.next
 	err = d.finish(ctx, t)
-	// Listings trail the feed, so the next run looks at these folders once more.
-	Relist(t, named...)
+	// Listings trail the feed, so the next run looks at these folders once more,
+	// and at those that are new.
+	Relist(t, append(named, n.folders(t)...)...)
 	if err == nil && !t.CutAt.IsZero() {
 		t.ListedAt, t.CutAt = t.CutAt, time.Time{}
 	}

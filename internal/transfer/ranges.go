@@ -2,7 +2,7 @@ package transfer
 
 import (
 	"context"
-	"crypto/md5" //nolint:gosec // Drive's checksum, not a safeguard against attack.
+	"crypto/md5"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
@@ -69,7 +69,7 @@ func (r *ranges) run(ctx context.Context) (string, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(streams + 1)
 
-	sum := md5.New() //nolint:gosec // See the import.
+	sum := md5.New()
 	group.Go(func() error {
 		for i := range done {
 			select {
@@ -118,7 +118,7 @@ func (r *ranges) fetch(ctx context.Context, index int64, account *accounting.Acc
 			return err
 		}
 		at += int64(n)
-		binary.BigEndian.PutUint32(mark, uint32(at-start)) //nolint:gosec // At most rangeSize.
+		binary.BigEndian.PutUint32(mark, uint32(at-start))
 		if _, err := r.marks.WriteAt(mark, index*markSize); err != nil {
 			return err
 		}

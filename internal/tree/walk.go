@@ -60,7 +60,7 @@ func (t *Tree) Walk(naming Naming, visit func(*Dir)) error {
 // subdirs sorts the folders inside dir into those to enter and those barred.
 func (t *Tree) subdirs(dir *Dir, naming Naming) []*Dir {
 	var subdirs []*Dir
-	byKey := map[string]*Dir{}
+	byKey, locked := map[string]*Dir{}, map[string]bool{}
 	for _, folder := range dir.Folders {
 		items := t.Folders[folder.ID]
 		for i := range items {
@@ -81,12 +81,19 @@ func (t *Tree) subdirs(dir *Dir, naming Naming) []*Dir {
 			switch why, twin := dir.whyBarred(item, name), byKey[key]; {
 			case why != "":
 				dir.Barred = append(dir.Barred, result.Skip{Path: path, Why: why})
+				locked[key] = locked[key] || item.Locked
 			case twin == nil:
 				byKey[key] = &Dir{Path: path, Folders: []*Item{item}, parent: dir, depth: dir.depth + 1}
 				subdirs = append(subdirs, byKey[key])
 			case !twin.shows(item):
 				twin.Folders = append(twin.Folders, item)
 			}
+		}
+	}
+	// Without all of its twins, a folder's files could take names that are theirs.
+	for key, isLocked := range locked {
+		if isLocked {
+			subdirs = slices.DeleteFunc(subdirs, func(sub *Dir) bool { return sub == byKey[key] })
 		}
 	}
 	return subdirs

@@ -33,7 +33,7 @@ func (v *Volume) Explain(err error) error {
 	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
 		space, _ := v.Space()
 		return result.Errorf(result.DestinationFull, "The volume of %s is full, or out of inodes or quota: %s of %s free (%w). Enlarge it, or exclude files.",
-			dir, humanize.IBytes(uint64(space.Free)), humanize.IBytes(uint64(space.Capacity)), rootCause(err)) //nolint:gosec // Sizes are not negative.
+			dir, humanize.IBytes(uint64(space.Free)), humanize.IBytes(uint64(space.Capacity)), rootCause(err))
 	case errors.Is(err, syscall.EROFS):
 		return result.Errorf(result.DestinationNotWritable, "%s is on a read-only filesystem. Use a volume that can be mounted for writing.", dir)
 	case errors.Is(err, fs.ErrPermission):

@@ -108,6 +108,16 @@ func (v *Volume) open(path string) (*os.File, error) {
 	return v.root.Open(path)
 }
 
+func (v *Volume) startsWith(path, opening string) bool {
+	file, err := v.open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	start, _ := io.ReadAll(io.LimitReader(file, int64(len(opening))))
+	return string(start) == opening
+}
+
 // flushDir makes the renames in a directory durable, where the filesystem can.
 func (v *Volume) flushDir(dir string) {
 	if file, err := v.root.Open("./" + dir); err == nil {

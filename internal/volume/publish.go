@@ -134,8 +134,10 @@ func (p *Publisher) Retime(files []plan.File) {
 	}
 }
 
-// PutManifest replaces the file at path. It is undone with the run's files.
-func (p *Publisher) PutManifest(path string, write func(io.Writer) error) error {
+// PutManifest replaces the file at path. It is undone with the run's files, and
+// alone makes no entry in the history unless the file there is not a manifest,
+// which its opening shows.
+func (p *Publisher) PutManifest(path, opening string, write func(io.Writer) error) error {
 	const staged = stagingDir + "/manifest"
 	if err := errors.Join(p.v.makeParent(path), p.v.create(staged, fileMode, write)); err != nil {
 		return err
@@ -143,8 +145,11 @@ func (p *Publisher) PutManifest(path string, write func(io.Writer) error) error 
 	s := step{Op: opPut, Path: rawPath(path)}
 	if info, err := p.v.root.Lstat(path); err == nil {
 		s.Was = p.describe(path, stampOf(info))
+		if !p.v.startsWith(path, opening) {
+			s.Action = result.Update
+		}
 	}
-	if p.bin == nil {
+	if p.bin == nil && s.Action == "" {
 		return p.v.root.Rename(staged, path)
 	}
 	return p.carryOut([]step{s}, func(int) error { return p.swap(staged, s) })

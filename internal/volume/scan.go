@@ -2,7 +2,7 @@ package volume
 
 import (
 	"context"
-	"crypto/md5" //nolint:gosec // Drive's checksum, not a safeguard against attack.
+	"crypto/md5"
 	"errors"
 	"io"
 	"io/fs"
@@ -109,7 +109,7 @@ func (v *Volume) Checksum(ctx context.Context, path string) (tree.Checksum, erro
 	}
 	defer context.AfterFunc(ctx, func() { _ = file.Close() })() // A large file must not delay a stop.
 	defer func() { _ = file.Close() }()
-	sum := md5.New() //nolint:gosec // See the import.
+	sum := md5.New()
 	_, err = io.Copy(sum, file)
 	return tree.Checksum(sum.Sum(nil)), err
 }

@@ -24,7 +24,7 @@ func (v *Volume) Space() (Space, error) {
 		const unlimited = 1 << 60 // Some FUSE filesystems report no size.
 		return Space{Free: unlimited, Block: maxBlock}, nil
 	}
-	return Space{Free: int64(stat.Bavail) * block, Capacity: int64(stat.Blocks) * block, Block: min(block, maxBlock)}, nil //nolint:gosec // No disk is that large.
+	return Space{Free: int64(stat.Bavail) * block, Capacity: int64(stat.Blocks) * block, Block: min(block, maxBlock)}, nil
 }
 
 // TrashSpace is what emptying the trash would free. An old version that shares
