@@ -64,6 +64,7 @@ e2e: node ## Run the end-to-end tests on a cluster of their own
 	$(INSTALL) e2e
 	go test -tags e2e -count 1 -parallel 6 -timeout 30m ./test/e2e $(ARGS) -fresh-lab
 	go test -tags e2e -count 1 ./test/lab $(ARGS)
+	go test -tags e2e -count 1 ./test/command -run Root $(ARGS)
 
 test-dist: node ## Build a release for this machine and install it in each way
 	$(INSTALL) demo dist

@@ -1,0 +1,71 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/drivesync-io/drivesync/api/v1alpha1"
+	"github.com/drivesync-io/drivesync/internal/result"
+	"github.com/drivesync-io/drivesync/test/fakedrive"
+)
+
+func TestTokenWarnsThenDiesThenIsReplaced(t *testing.T) {
+	s := newScene(t)
+	dying := s.drive.Grant(fakedrive.Consent{Lifetime: 24 * time.Hour})
+	ds := s.driveSync("site")
+	ds.Spec.Credentials = s.vault(dying)
+	s.create(s.claim("content"), ds)
+
+	s.awaitReady(ds)
+	s.await(ds, v1alpha1.ConditionTokenExpiring, metav1.ConditionTrue, v1alpha1.ReasonTokenExpiring)
+	end := ds.Status.Token.ExpiresAt.Time
+	if end.Sub(dying.EndsAt).Abs() > patience {
+		t.Errorf("the token ends at %v, but the status says %v", dying.EndsAt, end)
+	}
+	s.awaitMetric(ds, "drivesync_token_expiring", 1)
+	s.awaitMetric(ds, "drivesync_token_expiry_timestamp_seconds", float64(end.Unix()))
+	s.eventually("a Warning event", func() error {
+		if events := s.events(ds, v1alpha1.ReasonTokenExpiring); len(events) == 0 || events[0].Type != corev1.EventTypeWarning {
+			return errors.New("there is none")
+		}
+		return nil
+	})
+
+	dying.Revoke()
+	s.sync(ds)
+	s.wantText(s.awaitNotReady(ds, v1alpha1.Reason(result.TokenRejected)),
+		"seven days", "Testing", ds.Spec.Credentials.ExternalSecret.SecretStoreRef.Name, s.namespace, "rclone_conf")
+	if !ds.Is(v1alpha1.ConditionStalled) || !ds.Is(v1alpha1.ConditionTokenExpiring) {
+		t.Errorf("want Stalled and still TokenExpiring, got %+v", ds.Status.Conditions)
+	}
+	s.must(s.mirrored(s.volumeDir("content")))
+
+	s.vault(s.drive.Grant(fakedrive.Consent{Lifetime: 7 * 24 * time.Hour}))
+	if run := s.sync(ds); run.Outcome != v1alpha1.OutcomeSynced {
+		t.Fatalf("the first run after the new token is %+v", run)
+	}
+	s.awaitReady(ds)
+	s.await(ds, v1alpha1.ConditionTokenExpiring, metav1.ConditionFalse, v1alpha1.ReasonTokenValid)
+	s.awaitMetric(ds, "drivesync_token_expiring", 0)
+	if events := s.events(ds, v1alpha1.ReasonTokenExpiring); len(events) != 1 || events[0].Count > 1 || events[0].Series != nil {
+		t.Errorf("want one warning for one token, got %+v", events)
+	}
+}
+
+func (s *scene) awaitMetric(ds *v1alpha1.DriveSync, name string, want float64) {
+	s.t.Helper()
+	s.eventually(fmt.Sprint(name, " to be ", want), func() error {
+		got, err := s.metric(ds, name)
+		if err != nil || got == want {
+			return err
+		}
+		return fmt.Errorf("it is %v", got)
+	})
+}
