@@ -35,6 +35,7 @@ rules:
   - cronjobs
   verbs:
   - create
+  - delete
   - get
   - list
   - patch

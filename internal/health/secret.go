@@ -2,6 +2,7 @@ package health
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	esv1 "github.com/external-secrets/external-secrets/apis/externalsecrets/v1"
@@ -30,11 +31,15 @@ func askForRefresh(ds *v1alpha1.DriveSync, seen Observed, clock *Clock) {
 		return
 	}
 	memory.Refresh = &v1alpha1.Refresh{Key: key, RequestedAt: metav1.NewTime(clock.second())}
-	// If it has the key already, the status that said so was lost, and its
-	// version may be the answer.
-	if seen.Secret != nil && seen.Secret.Annotations[v1alpha1.AnnotationRefresh] != key {
-		memory.Refresh.PreviousVersion = seen.Secret.Status.SyncedResourceVersion
+	if seen.Secret == nil {
+		return
 	}
+	// If it was asked already and the status write was lost, its version may be the answer.
+	previous, asked := strings.CutPrefix(seen.Secret.Annotations[v1alpha1.AnnotationRefresh], key+"/")
+	if !asked {
+		previous = seen.Secret.Status.SyncedResourceVersion
+	}
+	memory.Refresh.PreviousVersion = previous
 }
 
 // awaitingSecret reports whether a run is held back for the store's answer.

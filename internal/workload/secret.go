@@ -20,7 +20,7 @@ func credentialsSecret(ds *v1alpha1.DriveSync) string {
 }
 
 // ExternalSecret returns the ExternalSecret that a DriveSync asks for, or nil.
-// It carries the key of status.operator.refresh, since External Secrets
+// It carries status.operator.refresh, since External Secrets
 // Operator reads the store again whenever an annotation changes.
 func ExternalSecret(ds *v1alpha1.DriveSync) *esv1.ExternalSecret {
 	wanted := ds.Spec.Credentials.ExternalSecret
@@ -41,7 +41,7 @@ func ExternalSecret(ds *v1alpha1.DriveSync) *esv1.ExternalSecret {
 		},
 	}
 	if refresh := ds.Status.Operator.Refresh; refresh != nil {
-		secret.Annotations[v1alpha1.AnnotationRefresh] = refresh.Key
+		secret.Annotations[v1alpha1.AnnotationRefresh] = refresh.Key + "/" + refresh.PreviousVersion
 	}
 	remote := esv1.ExternalSecretDataRemoteRef{Key: wanted.Key, Property: wanted.Property}
 	if wanted.Property == "" {

@@ -15,8 +15,11 @@ import (
 	esv1 "github.com/external-secrets/external-secrets/apis/externalsecrets/v1"
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -107,6 +110,18 @@ func (s *Server) InstallExternalSecretCRD(ctx context.Context) error {
 	file := filepath.Join(strings.TrimSpace(string(dir)), "config/crds/bases/external-secrets.io_externalsecrets.yaml")
 	_, err = envtest.InstallCRDs(s.Config, crd(file))
 	return err
+}
+
+// UninstallExternalSecretCRD returns once the CRD is gone.
+func (s *Server) UninstallExternalSecretCRD(ctx context.Context) error {
+	definition := &unstructured.Unstructured{}
+	definition.SetAPIVersion("apiextensions.k8s.io/v1")
+	definition.SetKind("CustomResourceDefinition")
+	definition.SetName("externalsecrets." + esv1.Group)
+	return wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, patience, true, func(ctx context.Context) (bool, error) {
+		err := s.Client.Delete(ctx, definition)
+		return apierrors.IsNotFound(err), client.IgnoreNotFound(err)
+	})
 }
 
 func crd(file string) envtest.CRDInstallOptions {

@@ -22,7 +22,7 @@ func CheckInvariants(t testing.TB, ds *v1alpha1.DriveSync) {
 	ready, suspended := ds.Is(v1alpha1.ConditionReady), ds.Is(v1alpha1.ConditionSuspended)
 	reconciling, stalled := ds.Is(v1alpha1.ConditionReconciling), ds.Is(v1alpha1.ConditionStalled)
 
-	want := kstatus.InProgress
+	want := kstatus.InProgressStatus
 	if status.ObservedGeneration == ds.Generation {
 		for invariant, holds := range map[string]bool{
 			"Suspended follows spec.suspend":         suspended == ds.Spec.Suspend,
@@ -39,9 +39,9 @@ func CheckInvariants(t testing.TB, ds *v1alpha1.DriveSync) {
 		}
 		checkConditions(t, ds)
 		if stalled {
-			want = kstatus.Failed
+			want = kstatus.FailedStatus
 		} else if suspended || ready && !reconciling {
-			want = kstatus.Current
+			want = kstatus.CurrentStatus
 		}
 	}
 
