@@ -1,0 +1,86 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/drivesync-io/drivesync/test/fakedrive"
+)
+
+// figures are the cost of one run, to the machine and to Drive.
+type figures struct {
+	cost
+	fakedrive.Usage
+}
+
+// A quantity is one number of the figures.
+type quantity struct {
+	name   string
+	of     func(figures) float64
+	format func(float64) string
+}
+
+var (
+	duration  = quantity{"time", func(f figures) float64 { return f.Time.Seconds() }, seconds}
+	requests  = quantity{"requests", func(f figures) float64 { return float64(len(f.Requests)) }, count}
+	units     = quantity{"units", func(f figures) float64 { return float64(f.Units) }, count}
+	fetched   = quantity{"fetched", func(f figures) float64 { return float64(f.Bytes) }, size}
+	memory    = quantity{"memory", func(f figures) float64 { return float64(f.Memory) }, size}
+	throttled = quantity{"throttled", func(f figures) float64 { return float64(f.Throttled) }, count}
+)
+
+func (q quantity) show(f figures) string { return q.format(q.of(f)) }
+
+// A target says what it wants of DriveSync in a row, and whether that holds.
+type target func(measured results, r row) (wanted string, holds bool)
+
+func atMost(q quantity, limit float64) target {
+	return func(measured results, r row) (string, bool) {
+		return fmt.Sprintf("%s ≤ %s", q.name, q.format(limit)), q.of(measured[cell{r.name, ours}]) <= limit
+	}
+}
+
+func within(q quantity, factor float64, rival contender) target {
+	return func(measured results, r row) (string, bool) {
+		ratio := q.of(measured[cell{r.name, ours}]) / q.of(measured[cell{r.name, rival}])
+		return fmt.Sprintf("%s ≤ %.2g × %s (%.2f)", q.name, factor, rival, ratio), ratio <= factor
+	}
+}
+
+func scales(q quantity, factor float64) target {
+	return func(measured results, r row) (string, bool) {
+		ratio := q.of(measured[cell{r.name, ours}]) / q.of(measured[cell{r.scaledFrom, ours}])
+		return fmt.Sprintf("%s ≤ %.2g × that of a tenth (%.1f)", q.name, factor, ratio), ratio <= factor
+	}
+}
+
+// usesQuota counts only the downloads, so that wasted requests are no merit.
+func usesQuota(share float64) target {
+	return func(measured results, r row) (string, bool) {
+		const unitsPerDownload = 200
+		used := float64(r.tree.files*unitsPerDownload) / measured[cell{r.name, ours}].Time.Minutes() / fakedrive.UserQuota
+		return fmt.Sprintf("≥ %.0f%% of the quota's rate (%.0f%%)", 100*share, 100*used), used >= share
+	}
+}
+
+func seconds(s float64) string {
+	if s < 10 {
+		return fmt.Sprintf("%.2f s", s)
+	}
+	return fmt.Sprintf("%.1f s", s)
+}
+
+func count(n float64) string {
+	digits := strconv.FormatFloat(n, 'f', 0, 64)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+func size(bytes float64) string {
+	if bytes < mib {
+		return count(bytes) + " B"
+	}
+	return count(bytes/mib) + " MiB"
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/drivesync-io/drivesync/test/fakedrive"
+)
+
+const (
+	kib = 1 << 10
+	mib = 1 << 20
+	gib = 1 << 30
+)
+
+// tree is the shape of a folder in Drive. Each folder holds up to ten more, and
+// the files are dealt out evenly.
+type tree struct {
+	files, folders int
+	// size is that of each file; 0 makes it hold its own name.
+	size int64
+	// under is the one folder that holds it all, if any.
+	under string
+}
+
+func (t tree) build(site *fakedrive.Item) {
+	folders := []*fakedrive.Item{site.Mkdir(t.under)}
+	for i := 1; i < t.folders; i++ {
+		folders = append(folders, folders[(i-1)/10].AddFolder(fmt.Sprint("folder-", i)))
+	}
+	for i := range t.files {
+		if folder, name := folders[i%t.folders], fmt.Sprintf("page-%d.html", i); t.size > 0 {
+			folder.Generate(name, t.size, uint64(i))
+		} else {
+			folder.Add(name, name)
+		}
+	}
+}
+
+// plant writes files that hold their own names straight to disk, as a sync
+// would leave them, to spare a million downloads.
+func plant(folder *fakedrive.Item, dir string) error {
+	err := os.MkdirAll(dir, 0o755)
+	for _, child := range folder.Children() {
+		if err != nil {
+			break
+		}
+		path := filepath.Join(dir, child.Name())
+		if child.IsFolder() {
+			err = plant(child, path)
+		} else if err = os.WriteFile(path, []byte(child.Name()), 0o644); err == nil {
+			err = os.Chtimes(path, child.ModifiedTime(), child.ModifiedTime())
+		}
+	}
+	return err
+}

@@ -1,0 +1,126 @@
+package command
+
+import (
+	"testing"
+
+	"github.com/drivesync-io/drivesync/internal/result"
+	"github.com/drivesync-io/drivesync/test/fakedrive"
+)
+
+func addDocs(folder *fakedrive.Item) {
+	folder.WriteDoc("notes", fakedrive.Document, "a Doc")
+	folder.WriteDoc("sums", fakedrive.Spreadsheet, "a Sheet")
+	folder.WriteDoc("talk", fakedrive.Presentation, "Slides")
+	folder.WriteDoc("plan", fakedrive.Drawing, "a Drawing")
+	folder.WriteDoc("survey", fakedrive.Form, "a Form")
+}
+
+func TestDocsAreExportedOncePerEdit(t *testing.T) {
+	r := newRig(t)
+	addDocs(r.site)
+	r.sync().wantFetches(5).wantSkipped("survey")
+	r.site.At("sums").View()
+	r.settle().wantSkipped("survey")
+	r.settle("--full")
+
+	r.site.At("notes").SetContent("A Doc")
+	r.sync().wantChanges(changes{updated: 1}).wantFetches(1)
+}
+
+func TestExportFormatsCanBeChosen(t *testing.T) {
+	r := newRig(t)
+	addDocs(r.site)
+	r.sync()
+	r.succeed("--export-formats=md,ods,png")
+	r.wantTree(fakedrive.Tree{
+		"index.html": "home",
+		"notes.md":   fakedrive.Exported("a Doc", "md"),
+		"sums.ods":   fakedrive.Exported("a Sheet", "ods"),
+		"plan.png":   fakedrive.Exported("a Drawing", "png"),
+		"talk.pptx":  fakedrive.Exported("Slides", "pptx"),
+	})
+}
+
+func TestDocsCanBeLeftOut(t *testing.T) {
+	r := newRig(t)
+	addDocs(r.site)
+	r.succeed("--google-docs=Skip").wantFetches(1)
+	r.wantTree(fakedrive.Tree{"index.html": "home"})
+}
+
+func TestDocsDoNotDependOnAbout(t *testing.T) {
+	r := newRig(t)
+	addDocs(r.site)
+	r.sync()
+	r.drive.Fail(fakedrive.Is(fakedrive.OpAbout), fakedrive.Error(500, "backendError"))
+	r.site.At("notes").SetContent("edited")
+	r.sync("--full")
+}
+
+func TestRefusedDownloadIsSkippedAndNamed(t *testing.T) {
+	for _, c := range []struct {
+		refusal fakedrive.Refusal
+		kind    fakedrive.Kind
+		suffix  string
+	}{
+		{fakedrive.Abusive, "", ""},
+		{fakedrive.DownloadDisabled, "", ""},
+		{fakedrive.DownloadDisabled, fakedrive.Document, ".docx"},
+		{fakedrive.ExportTooLarge, fakedrive.Document, ".docx"},
+	} {
+		t.Run(string(c.refusal)+c.suffix, func(t *testing.T) {
+			r := newRig(t)
+			write := func(name, text string) *fakedrive.Item {
+				if c.kind == "" {
+					return r.site.Write(name, text)
+				}
+				return r.site.WriteDoc(name, c.kind, text)
+			}
+			write("kept", "old")
+			doomed := r.site.Write("doomed.txt", "to be deleted")
+			r.sync()
+			oldCopy := r.tree()["kept"+c.suffix]
+
+			kept, never := write("kept", "new").Refuse(c.refusal), write("never", "fetched").Refuse(c.refusal)
+			doomed.Trash()
+			r.site.Write("index.html", "edited")
+			r.succeed().wantChanges(changes{updated: 1, deleted: 1}).wantSkipped("kept"+c.suffix, "never"+c.suffix).wantStale(1)
+			r.wantTree(fakedrive.Tree{"index.html": "edited", "kept" + c.suffix: oldCopy})
+			r.settle().wantSkipped("kept"+c.suffix, "never"+c.suffix).wantStale(1)
+
+			kept.Refuse(fakedrive.NotRefused).SetContent("changed, so tried again")
+			r.sync().wantStale(0)
+			never.Refuse(fakedrive.NotRefused)
+			r.sync("--full").wantSkipped()
+		})
+	}
+}
+
+func TestDownloadQuotaIsNotARefusalForGood(t *testing.T) {
+	r := newRig(t)
+	r.sync()
+	page := r.site.Write("index.html", "popular").Refuse(fakedrive.DownloadQuotaExceeded)
+	if run := r.run(); run.exit == 0 && run.Stale == 0 {
+		t.Fatalf("a stale mirror looks healthy: %v", run)
+	}
+	r.drive.Silently(func() { page.Refuse(fakedrive.NotRefused) })
+	r.sync()
+}
+
+func TestPhotoWithAWrongChecksum(t *testing.T) {
+	r := newRig(t)
+	photo := r.site.AddPhoto("holiday.jpg", "pixels")
+	r.sync()
+	r.settle()
+	photo.SetContent("PIXELS")
+	r.sync()
+}
+
+func TestWebPageInPlaceOfAnExportIsNeverPublished(t *testing.T) {
+	r := newRig(t)
+	doc := r.site.WriteDoc("notes", fakedrive.Document, "old")
+	r.sync()
+	doc.SetContent("new")
+	r.drive.Fail(fetches, fakedrive.HTMLPage(200))
+	r.refuse(result.TransferFailed)
+}
