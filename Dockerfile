@@ -11,8 +11,9 @@ ARG TARGETARCH
 ARG VERSION=dev
 RUN CGO_ENABLED=0 GOARCH=$TARGETARCH go build -ldflags="-s -w -X main.version=$VERSION" \
       -o /rootfs/ ./cmd/drivesync ./cmd/drivesync-operator \
- && install -D -m 644 /etc/ssl/certs/ca-certificates.crt /rootfs/etc/ssl/certs/ca-certificates.crt \
- && install -D -m 644 "$(go env GOROOT)/lib/time/zoneinfo.zip" /rootfs/usr/share/zoneinfo.zip
+ && mkdir -p /rootfs/etc/ssl/certs /rootfs/usr/share \
+ && cp /etc/ssl/certs/ca-certificates.crt /rootfs/etc/ssl/certs/ \
+ && cp "$(go env GOROOT)/lib/time/zoneinfo.zip" /rootfs/usr/share/
 
 FROM scratch
 LABEL org.opencontainers.image.title="DriveSync" \

@@ -43,13 +43,10 @@ func (l Lab) startSecrets(ctx context.Context) error {
 	if err := l.daemon(ctx, "vault", "server", "-dev", "-dev-no-store-token", "-dev-root-token-id", vaultToken); err != nil {
 		return err
 	}
-	list := exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}", "github.com/external-secrets/external-secrets")
-	list.Dir = filepath.Join(tools.Root(), "hack", "tools", "external-secrets")
-	module, err := output(list, "finding External Secrets Operator's CRDs")
+	crds, err := externalSecretsCRDs(ctx)
 	if err != nil {
 		return err
 	}
-	crds := filepath.Join(strings.TrimSpace(module), "deploy", "crds", "bundle.yaml")
 	if _, err := l.Run(ctx, "kubectl", "apply", "--server-side", "-f", crds); err != nil {
 		return err
 	}
@@ -63,6 +60,19 @@ func (l Lab) startSecrets(ctx context.Context) error {
 		return err
 	}
 	return l.retryRun(ctx, "kubectl", "wait", "--for=condition=Ready", "clustersecretstore/"+SecretStore)
+}
+
+// externalSecretsCRDs finds the bundle in the module that the program was built from.
+func externalSecretsCRDs(ctx context.Context) (string, error) {
+	download := exec.CommandContext(ctx, "go", "mod", "download", "-json", "github.com/external-secrets/external-secrets")
+	download.Dir = filepath.Join(tools.Root(), "hack", "tools", "external-secrets")
+	out, err := output(download, "go mod download")
+	if err != nil {
+		return "", err
+	}
+	var module struct{ Dir string }
+	err = json.Unmarshal([]byte(out), &module)
+	return filepath.Join(module.Dir, "deploy", "crds", "bundle.yaml"), err
 }
 
 // PutInVault replaces the properties of a key.
@@ -106,7 +116,7 @@ func (l Lab) daemon(ctx context.Context, name string, args ...string) error {
 	defer log.Close()
 
 	enter := []string{
-		"--net=" + l.namespace("net"), "--pid=" + l.namespace("pid_for_children"),
+		"--net=" + l.proc("ns/net"), "--pid=" + l.proc("ns/pid_for_children"),
 		"unshare", "--mount", "--mount-proc", "sh", "-ec", withSharedFiles,
 		filepath.Join(tools.Dir(), "debian", name, "usr", "share"), program,
 	}

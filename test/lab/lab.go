@@ -44,7 +44,13 @@ func Inside() (Lab, bool) {
 // Shared returns the lab that `make lab` keeps up for this checkout, if any.
 func Shared() (Lab, bool) {
 	dir, err := filepath.EvalSymlinks(sharedLink())
-	return Lab{dir}, err == nil
+	if err != nil {
+		return Lab{}, false
+	}
+	// After a power cut the directory may be there, and its PID be anyone's.
+	l := Lab{dir}
+	cwd, err := os.Readlink(l.proc("cwd"))
+	return l, err == nil && cwd == dir
 }
 
 // Share makes this the lab that Shared finds.
@@ -64,17 +70,17 @@ func (l Lab) Logs() string {
 
 func (l Lab) path(name string) string { return filepath.Join(l.Dir, name) }
 
-// namespace names one of the lab's Linux namespaces for nsenter.
-func (l Lab) namespace(kind string) string {
-	pid, _ := os.ReadFile(l.path("unshare.pid")) // If it is gone, nsenter says so.
-	return filepath.Join("/proc", string(bytes.TrimSpace(pid)), "ns", kind)
+// proc names a file in /proc of the process that holds the lab's namespaces.
+func (l Lab) proc(name string) string {
+	pid, _ := os.ReadFile(l.path("unshare.pid")) // If it is gone, the name leads nowhere.
+	return filepath.Join("/proc", string(bytes.TrimSpace(pid)), name)
 }
 
 // Command prepares a program to run inside the lab as the cluster's admin,
 // with the installed tools and the kubectl plugin on its PATH. It dies with
 // this process.
 func (l Lab) Command(ctx context.Context, name string, args ...string) *exec.Cmd {
-	enter := []string{"--pdeathsig", "KILL", "nsenter", "--net=" + l.namespace("net"), name}
+	enter := []string{"--pdeathsig", "KILL", "nsenter", "--net=" + l.proc("ns/net"), name}
 	cmd := exec.CommandContext(ctx, "setpriv", append(enter, args...)...)
 	cmd.Env = l.environ()
 	return cmd
