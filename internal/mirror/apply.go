@@ -11,6 +11,7 @@ import (
 
 	"github.com/drivesync-io/drivesync/internal/plan"
 	"github.com/drivesync-io/drivesync/internal/result"
+	"github.com/drivesync-io/drivesync/internal/transfer"
 	"github.com/drivesync-io/drivesync/internal/volume"
 )
 
@@ -45,7 +46,7 @@ func (r *run) apply(ctx context.Context, standing plan.Standing) error {
 	}
 	err = a.carryOut(ctx, schedule)
 	r.left = a.downloads.remaining(len(a.undeleted))
-	if result.ReasonOf(err).Outcome() != result.Blocked {
+	if result.ReasonOf(err).Outcome() != result.Blocked || r.result.Changes() > 0 {
 		// However far the run came, the manifest says what the volume now holds.
 		err = cmp.Or(err, r.volume.Explain(errors.Join(a.withRoom(a.writeManifest), a.publisher.Close())))
 	}
@@ -94,24 +95,28 @@ func (a *applier) saveStanding(ctx context.Context, standing plan.Standing) erro
 
 func (a *applier) carryOut(ctx context.Context, schedule plan.Schedule) error {
 	a.report.Working(a.downloads.progress)
-	for i, batch := range schedule.Batches {
+	if schedule.Tight {
+		if err := a.downloads.probe(ctx, a.plan.Writes); err != nil {
+			return err
+		}
+	}
+	for _, batch := range schedule.Batches {
 		if batch.DeleteFirst {
-			// These deletes keep no trash, so they wait for a run whose downloads work.
-			if err := a.downloads.probe(ctx, schedule.Batches[i:]); err != nil {
-				return err
-			}
-			if err := a.remove(ctx, &a.undeleted, result.Delete); err != nil {
+			if err := a.deleteEarly(ctx); err != nil {
 				return err
 			}
 		}
 		staged, stopped := a.downloads.stage(ctx, batch.Writes)
+		if transfer.OutOfSpace(stopped) {
+			staged, stopped = nil, a.squeeze(ctx, batch.Writes, staged, stopped)
+		}
 		if err := cmp.Or(a.publish(staged), stopped); err != nil {
 			return err
 		}
 	}
-	// Failed downloads must not let the deletes empty the mirror.
-	if a.plan.Mirrored+a.plan.Stale-a.downloads.missing() < a.Guards.MinFiles {
-		return cmp.Or(a.downloads.failure(), a.plan.CheckSource(a.Guards))
+	// Downloads that failed or were refused must not let the deletes empty the mirror.
+	if blocked := a.plan.CheckSource(a.Guards); blocked != nil || a.plan.Mirrored+a.plan.Stale-a.downloads.missing() < a.Guards.MinFiles {
+		return cmp.Or(blocked, a.downloads.failure())
 	}
 	return cmp.Or(a.finish(ctx), a.downloads.failure())
 }

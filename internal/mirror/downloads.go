@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 
 	"golang.org/x/sync/errgroup"
 
@@ -78,9 +76,7 @@ func (d *downloads) stage(ctx context.Context, writes []plan.Write) ([]volume.St
 	slices.SortFunc(staged, func(a, b volume.Staged) int { return strings.Compare(a.Path, b.Path) })
 
 	if transfer.OutOfSpace(err) {
-		err = d.full(err)
-		_, _ = d.volume.Sweep(nil) // The volume's readers may need the space.
-		return nil, err
+		return staged, err
 	}
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return nil, ctx.Err()
@@ -102,25 +98,24 @@ func (d *downloads) stage(ctx context.Context, writes []plan.Write) ([]volume.St
 }
 
 // probe begins downloads without keeping them, until one has worked and every
-// required file has been tried. It fails if the run would.
-func (d *downloads) probe(ctx context.Context, batches []plan.Batch) error {
+// required file has been tried. It stops a run that keeps no trash from starting
+// on what it cannot finish.
+func (d *downloads) probe(ctx context.Context, writes []plan.Write) error {
 	worked := false
-	for _, batch := range batches {
-		for _, w := range batch.Writes {
-			if len(d.failures) > 0 || !w.Fetch || worked && !d.Guards.Requires(w.Path) {
-				continue
-			}
-			body, err := d.drive.Object(w.Item).Open(ctx)
-			if err == nil {
-				worked, _ = true, body.Close()
-				continue
-			}
-			d.mu.Lock()
-			err = cmp.Or(ctx.Err(), d.fail(w, err))
-			d.mu.Unlock()
-			if err != nil {
-				return err
-			}
+	for _, w := range writes {
+		if len(d.failures) > 0 || !w.Fetch || worked && !d.Guards.Requires(w.Path) {
+			continue
+		}
+		body, err := d.drive.Object(w.Item).Open(ctx)
+		if err == nil {
+			worked, _ = true, body.Close()
+			continue
+		}
+		d.mu.Lock()
+		err = cmp.Or(ctx.Err(), d.fail(w, err))
+		d.mu.Unlock()
+		if err != nil {
+			return err
 		}
 	}
 	return cmp.Or(d.failure(), d.plan.CheckSource(d.Guards))
@@ -146,20 +141,4 @@ func (d *downloads) stageOne(ctx context.Context, w plan.Write) (volume.Staged, 
 		return file, errBelowReserve
 	}
 	return file, err
-}
-
-var errBelowReserve = fmt.Errorf("below the reserve: %w", syscall.ENOSPC)
-
-func (d *downloads) belowReserve() bool {
-	space, err := d.volume.Space()
-	return err == nil && space.Free < d.Guards.MinFreeSpace.Of(space.Capacity)
-}
-
-func (d *downloads) full(err error) error {
-	if !errors.Is(err, errBelowReserve) {
-		return d.volume.Explain(errors.Join(syscall.ENOSPC, err))
-	}
-	space, _ := d.volume.Space()
-	return result.Errorf(result.DestinationFull, "The exports would leave less than the %s that minFreeSpace keeps, of %s. Enlarge the volume, or exclude files.",
-		size(d.Guards.MinFreeSpace.Of(space.Capacity)), size(space.Capacity))
 }

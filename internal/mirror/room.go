@@ -34,8 +34,7 @@ func (a *applier) makeRoom(staged map[string]int64) (plan.Schedule, error) {
 	}
 	schedule, err := a.plan.Fit(room)
 	if schedule.Tight {
-		a.report.Warn("The volume is too small for old and new versions side by side, so the trash is emptied and this run cannot be undone.")
-		return schedule, a.publisher.KeepNoTrash()
+		return schedule, a.keepNoTrash()
 	}
 	for err == nil && need > 0 && need > room.Free && a.giveUpTrash() {
 		room, err = a.measure(staged)
@@ -68,14 +67,18 @@ func (a *applier) evenWhenFull(ctx context.Context, work func() error) error {
 	if !transfer.OutOfSpace(err) || len(a.undeleted) == 0 {
 		return err
 	}
-	a.report.Warn("The volume is completely full, so this run's deletes keep no trash and cannot be undone.")
-	if err := a.publisher.KeepNoTrash(); err != nil {
+	if err := a.keepNoTrash(); err != nil {
 		return err
 	}
 	if err := a.remove(ctx, &a.undeleted, result.Delete); err != nil {
 		return err
 	}
 	return work()
+}
+
+func (a *applier) keepNoTrash() error {
+	a.report.Warn("The volume is too small for old and new versions side by side, so the trash is emptied and this run cannot be undone.")
+	return a.publisher.KeepNoTrash()
 }
 
 func (a *applier) giveUpTrash() bool {

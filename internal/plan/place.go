@@ -36,11 +36,12 @@ func (p *Plan) placeFiles(in Input, extra extras) {
 		case p.blocked[tree.Parent(file.Path)]:
 			continue
 		case entry.Type == tree.File:
-			p.Kept++
 			p.Files++
 			p.Bytes += entry.Size
 			if !p.keep(file, entry.Stamp, in.Ledger) {
 				p.Writes = append(p.Writes, Write{File: file, Replaces: entry, Fetch: true})
+			} else if entry.Size > 0 {
+				p.Kept++
 			}
 		case entry.Type == tree.Absent || extra.going[in.Want.Key(file.Path)]:
 			p.Writes = append(p.Writes, Write{File: file, Fetch: true, Late: extra.inTheWay(in.Want.Key(file.Path))})

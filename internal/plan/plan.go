@@ -35,7 +35,8 @@ type Plan struct {
 	// Stale counts the old copies of skipped items.
 	Stale int
 	// Mirrored counts the Drive files that are, or will be, on the volume, and
-	// Kept those among them that are there already, in some version.
+	// Kept those among them whose content is there already. An empty file proves
+	// nothing about whose directory this is, so it is never counted as kept.
 	Mirrored, Kept int
 	// Files and Bytes measure the mirror before the plan is carried out.
 	Files, Bytes int64
@@ -104,7 +105,7 @@ func Make(in Input) *Plan {
 	p.placeFiles(in, extra)
 	p.Deletes = pairMoves(p.Writes, extra.goingFiles, in.Ledger)
 	for _, w := range p.Writes {
-		if w.From.Path != "" {
+		if w.From.Size > 0 {
 			p.Kept++
 		}
 	}

@@ -17,7 +17,8 @@ import (
 const (
 	// groupSize folders share one query, which costs the same as a query for one.
 	groupSize = 50
-	listers   = 16
+	// Each lister holds a page of about 2 MiB.
+	listers = 8
 )
 
 // refresh renews listings in a tree. Its methods may run side by side.

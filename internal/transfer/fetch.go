@@ -18,6 +18,7 @@ import (
 	"github.com/rclone/rclone/fs/config/configmap"
 	"github.com/rclone/rclone/fs/hash"
 	"github.com/rclone/rclone/fs/operations"
+	"github.com/rclone/rclone/lib/encoder"
 	"github.com/rclone/rclone/lib/file"
 )
 
@@ -40,8 +41,10 @@ type Fetcher struct {
 
 // NewFetcher returns a Fetcher for dir.
 func NewFetcher(ctx context.Context, dir string) (*Fetcher, error) {
-	// The file's time is set when it is staged.
-	target, err := local.NewFs(ctx, "local", dir, configmap.Simple{"no_set_modtime": "true"})
+	target, err := local.NewFs(ctx, "local", dir, configmap.Simple{
+		"no_set_modtime": "true",                    // That is done when the file is sealed.
+		"encoding":       encoder.Standard.String(), // Any other would respell dir.
+	})
 	return &Fetcher{dir: dir, local: target}, err
 }
 
