@@ -1,14 +1,11 @@
 package plugin
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"k8s.io/cli-runtime/pkg/printers"
 
 	"github.com/drivesync-io/drivesync/api/v1alpha1"
 	"github.com/drivesync-io/drivesync/internal/result"
@@ -27,7 +24,7 @@ func (a *app) approveCommand() *cobra.Command {
 			return err
 		}
 		a.aside(plan.list)
-		a.note("Plan %s for %s (%s): %s.", plan.Plan, plan.ref, plan.Reason, tally(plan.Counts))
+		a.note("Plan %s for %s (%s): %s.", plan.Plan, plan.ref, plan.Reason, tallyPlanned(plan.Counts))
 		if !yes && !a.confirm(ctx, "Carry it out?") {
 			return errors.New("not approved, so nothing was changed. Answer y, or pass --yes")
 		}
@@ -99,24 +96,4 @@ func (a *app) withdrawApproval(ctx context.Context, c *cluster, ds *v1alpha1.Dri
 		}
 		return "Waiting for the operator to forget the earlier approval.", nil
 	})
-}
-
-// confirm takes anything but yes, and no answer at all, as no.
-func (a *app) confirm(ctx context.Context, question string) bool {
-	a.aside(func(p *page) { p.WriteString(question + " [y/N] ") })
-	answers := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(a.streams.In).ReadString('\n')
-		answers <- line
-	}()
-	var answer string
-	select {
-	case answer = <-answers:
-	case <-ctx.Done():
-	}
-	if !printers.IsTerminal(a.streams.In) || !strings.HasSuffix(answer, "\n") {
-		a.note("") // No newline was echoed.
-	}
-	answer = strings.ToLower(strings.TrimSpace(answer))
-	return answer == "y" || answer == "yes"
 }

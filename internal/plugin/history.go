@@ -15,17 +15,25 @@ import (
 func (a *app) historyCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "history NAME", Short: "List the runs that changed the mirror, newest first"}
 	return a.waiting(cmd, func(ctx context.Context, c *cluster, ds *v1alpha1.DriveSync) error {
-		run, err := a.runTask(ctx, c, ds, v1alpha1.TaskHistory)
-		switch {
-		case err != nil:
+		runs, err := a.history(ctx, c, ds)
+		if err != nil {
 			return err
-		case !run.succeeded:
-			return errors.New(run.result.Message)
-		case run.log.history == nil:
-			return errors.New("the pod's log holds no history")
 		}
-		return a.print(historyReport{refOf(ds), run.log.history})
+		return a.print(historyReport{refOf(ds), runs})
 	})
+}
+
+func (a *app) history(ctx context.Context, c *cluster, ds *v1alpha1.DriveSync) ([]result.HistoryEntry, error) {
+	run, err := a.runTask(ctx, c, ds, v1alpha1.TaskHistory)
+	switch {
+	case err != nil:
+		return nil, err
+	case !run.succeeded:
+		return nil, errors.New(run.result.Message)
+	case run.log.history == nil:
+		return nil, errors.New("the pod's log holds no history")
+	}
+	return run.log.history, nil
 }
 
 type historyReport struct {
@@ -40,12 +48,12 @@ func (r historyReport) render(p *page) {
 		p.paragraph("No run of " + r.String() + " can be undone. Runs are kept for spec.destination.trashRetention.")
 		return
 	}
-	count := func(n int64) cell { return cell{text: strconv.FormatInt(n, 10)} }
+	number := func(n int64) cell { return cell{text: strconv.FormatInt(n, 10)} }
 	var rows [][]cell
 	for _, run := range r.Runs {
 		rows = append(rows, []cell{
 			{text: p.date(run.Time)}, {text: duration.ShortHumanDuration(p.now.Sub(run.Time))},
-			count(run.Added), count(run.Updated), count(run.Moved), count(run.Deleted), {text: size(run.TrashBytes)},
+			number(run.Added), number(run.Updated), number(run.Moved), number(run.Deleted), {text: size(run.TrashBytes)},
 		})
 	}
 	p.table([]string{"TIME", "AGE", "ADDED", "UPDATED", "MOVED", "DELETED", "TRASH"}, rows)

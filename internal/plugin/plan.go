@@ -92,6 +92,6 @@ func (r planReport) render(p *page) {
 		p.paragraph(r.String() + " is up to date.")
 		return
 	}
-	p.paragraph(fmt.Sprintf("A sync of %s would leave %s, %s: %s. Nothing was changed.",
-		r.ref, result.Plural(r.Files, "file"), size(r.Bytes), tally(r.Counts)))
+	p.paragraph(fmt.Sprintf("Plan for %s: %s.\nThe mirror would have %s, %s. Nothing was changed.",
+		r.ref, tallyPlanned(r.Counts), result.Plural(r.Files, "file"), size(r.Bytes)))
 }

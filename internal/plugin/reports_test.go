@@ -39,8 +39,8 @@ delete  "old\nadd     fake.html"
 func TestPlan(t *testing.T) {
 	r := plan(t, result.Result{Outcome: result.Planned, Counts: result.Counts{Files: 9, Bytes: 2048, Added: 1, Moved: 1, Deleted: 1}})
 	wantText(t, text(r), planList+`
-A sync of web/site would leave 9 files, 2.0 KiB: 1 added, 1 moved, 1 deleted.
-Nothing was changed.
+Plan for web/site: 1 to add, 1 to move, 1 to delete.
+The mirror would have 9 files, 2.0 KiB. Nothing was changed.
 `)
 	if r.failed() {
 		t.Error("a plan with changes is not a failure")

@@ -70,7 +70,7 @@ func TestStatusOfAHealthyMirror(t *testing.T) {
 web/site: Ready
   Source     1AbC > Public
   Volume     content/www: 120 files, 4.0 MiB
-  Last run   Synced 3m ago, 2026-03-10 11:57 UTC, in 2s
+  Last run   Synced 3m ago, 2026-03-10 11:57 UTC, took 2s
              2 added, 1 deleted
   Next run   in 7m, 2026-03-10 12:07 UTC
   Token      5 days left, until 2026-03-15 22:00 UTC (says Google)
@@ -85,11 +85,12 @@ func TestStatusGivesEveryNextStep(t *testing.T) {
 web/site: DeleteLimitExceeded
   Source     1AbC > Public
   Volume     content/www: 120 files, 4.0 MiB
-  Last run   Blocked 3m ago, 2026-03-10 11:57 UTC, in 2s
+  Last run   Blocked 3m ago, 2026-03-10 11:57 UTC, took 2s
   Last sync  2h ago, 2026-03-10 10:00 UTC
   Next run   in 7m, 2026-03-10 12:07 UTC
   Token      20 hours left, until 2026-03-11 08:00 UTC (says Google)
-  Skipped    2 items; old copies kept: 1
+  Skipped    2 items
+  Stale      1 file
 
 40 files would be deleted, over the limit of 25. Nothing was changed. To review
 and approve the plan:

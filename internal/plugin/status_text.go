@@ -17,7 +17,7 @@ func (r statusReport) render(p *page) {
 		p.field("Last run", cell{text: "none yet"})
 	} else {
 		took := run.FinishedAt.Sub(run.StartedAt.Time).Round(time.Second)
-		p.field("Last run", cell{text: fmt.Sprintf("%s %s, in %s", run.Outcome, p.when(run.FinishedAt.Time), took)})
+		p.field("Last run", cell{text: fmt.Sprintf("%s %s, took %s", run.Outcome, p.when(run.FinishedAt.Time), took)})
 		if counts := countsOf(run); counts.Changes() > 0 && run.Outcome != v1alpha1.OutcomeBlocked {
 			p.field("", cell{text: tally(counts)})
 		}
@@ -35,8 +35,11 @@ func (r statusReport) render(p *page) {
 	if r.Token != nil {
 		p.field("Token", cell{r.tokenDetail(p), r.tokenLeft(p).tone})
 	}
-	if r.Mirror != nil && r.Mirror.Skipped+r.Mirror.Stale > 0 {
-		p.field("Skipped", cell{fmt.Sprintf("%s; old copies kept: %d", result.Plural(r.Mirror.Skipped, "item"), r.Mirror.Stale), warning})
+	if r.Mirror != nil && r.Mirror.Skipped > 0 {
+		p.field("Skipped", cell{result.Plural(r.Mirror.Skipped, "item"), warning})
+	}
+	if r.Mirror != nil && r.Mirror.Stale > 0 {
+		p.field("Stale", cell{result.Plural(r.Mirror.Stale, "file"), warning})
 	}
 	for _, advice := range r.Advice {
 		p.line()

@@ -2,20 +2,29 @@ package plugin
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/printers"
 
 	"github.com/drivesync-io/drivesync/api/v1alpha1"
 	"github.com/drivesync-io/drivesync/internal/result"
 )
 
 func (a *app) undoCommand() *cobra.Command {
+	var yes bool
 	cmd := &cobra.Command{
 		Use:   "undo NAME",
 		Short: "Put the mirror back as it was before its last change",
 		Long:  "Put the mirror back as it was before the last run that changed it.\nLater runs are held until Drive equals it again, or their plan is approved.",
 	}
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask, even on a terminal")
 	return a.waiting(cmd, func(ctx context.Context, c *cluster, ds *v1alpha1.DriveSync) error {
+		if !yes && printers.IsTerminal(a.streams.In) {
+			if err := a.confirmUndo(ctx, c, ds); err != nil {
+				return err
+			}
+		}
 		run, err := a.runTask(ctx, c, ds, v1alpha1.TaskUndo)
 		if err != nil {
 			return err
@@ -29,6 +38,22 @@ func (a *app) undoCommand() *cobra.Command {
 		}
 		return a.print(report)
 	})
+}
+
+// confirmUndo names the run first, since to undo the first sync empties the mirror.
+func (a *app) confirmUndo(ctx context.Context, c *cluster, ds *v1alpha1.DriveSync) error {
+	runs, err := a.history(ctx, c, ds)
+	if err != nil {
+		return err
+	}
+	a.aside(historyReport{refOf(ds), runs[:min(len(runs), 1)]}.render)
+	if len(runs) == 0 {
+		return errReported
+	}
+	if !a.confirm(ctx, "Undo this run?") {
+		return errors.New("not confirmed, so nothing was changed")
+	}
+	return nil
 }
 
 type undoReport struct{ changeList }

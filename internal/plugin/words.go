@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -57,22 +58,22 @@ func timeLeft(d time.Duration) string {
 
 func size(bytes int64) string { return humanize.IBytes(uint64(max(bytes, 0))) }
 
-// tally writes the counts that are not zero: "2 added, 1 deleted".
-func tally(c result.Counts) string {
+// tally writes the changes that were made: "2 added, 1 deleted".
+func tally(c result.Counts) string { return count(c, "added", "updated", "moved", "deleted") }
+
+// tallyPlanned writes those that were not: "2 to add, 1 to delete".
+func tallyPlanned(c result.Counts) string {
+	return count(c, "to add", "to update", "to move", "to delete")
+}
+
+func count(c result.Counts, verbs ...string) string {
 	var parts []string
-	add := func(n int64, verb string) {
+	for i, n := range []int64{c.Added, c.Updated, c.Moved, c.Deleted} {
 		if n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, verb))
+			parts = append(parts, fmt.Sprintf("%d %s", n, verbs[i]))
 		}
 	}
-	add(c.Added, "added")
-	add(c.Updated, "updated")
-	add(c.Moved, "moved")
-	add(c.Deleted, "deleted")
-	if parts == nil {
-		return "no changes"
-	}
-	return strings.Join(parts, ", ")
+	return cmp.Or(strings.Join(parts, ", "), "no changes")
 }
 
 func countsOf(run *v1alpha1.Run) result.Counts {

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -82,7 +83,7 @@ func TestPluginPlansSyncsAndUndoes(t *testing.T) {
 	const counts = "1 added, 1 updated, 1 moved, 1 deleted"
 
 	before := ds.DeepCopy()
-	s.wantText(s.plugin(0, "", "plan", "site").stdout, append(changes, counts)...)
+	s.wantText(s.plugin(0, "", "plan", "site").stdout, append(changes, "1 to add, 1 to update, 1 to move, 1 to delete")...)
 	s.wantContent(index, "<h1>Welcome</h1>")
 	s.must(s.read(ds))
 	if !reflect.DeepEqual(ds.Status, before.Status) {
@@ -99,6 +100,15 @@ func TestPluginPlansSyncsAndUndoes(t *testing.T) {
 	if len(history.Runs) != 2 || history.Runs[0].Deleted != 1 || history.Runs[1].Added != 3 {
 		t.Errorf("history = %+v", history.Runs)
 	}
+
+	// On a terminal, undo asks first, and there is colour.
+	terminal := cluster.Command(s.ctx, "script", "--quiet", "--command", fmt.Sprintf("kubectl drivesync undo site -n %[1]s; kubectl drivesync status site -n %[1]s", s.namespace), os.DevNull)
+	terminal.Stdin, terminal.Env = strings.NewReader("n\n"), append(terminal.Env, "TERM=xterm")
+	terminal.Env = slices.DeleteFunc(terminal.Env, func(entry string) bool { return strings.HasPrefix(entry, "NO_COLOR=") })
+	screen, err := terminal.Output()
+	s.must(err)
+	s.wantText(string(screen), "Undo this run?", "not confirmed", "\x1b[32mReady")
+	s.must(s.mirrored(dir))
 
 	// Twice, since the second time the same plan is approved again.
 	for round := range 2 {
