@@ -50,7 +50,7 @@ func main() {
 	fmt.Fprintf(&page, "`apiVersion: %s/%s`, `kind: %s`\n\n%s\n", crd.Spec.Group, version.Name, crd.Spec.Names.Kind, prose(root.Description))
 	section(&page, "spec", root.Properties["spec"])
 	section(&page, "status", root.Properties["status"])
-	if err := os.WriteFile(os.Args[2], []byte(page.String()), 0o644); err != nil { //nolint:gosec // A page of the manual.
+	if err := os.WriteFile(os.Args[2], []byte(page.String()), 0o644); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -6,7 +6,9 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+	"testing/fstest"
 
+	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 )
 
@@ -36,7 +38,7 @@ func TestKustomizeAndHelmAgree(t *testing.T) {
 	}
 }
 
-func TestOverlayMovesBothImagesAndTheNamespace(t *testing.T) {
+func TestOverlaySetsImagesNamespaceAndDefaults(t *testing.T) {
 	dir := t.TempDir()
 	if err := os.CopyFS(filepath.Join(dir, "config"), os.DirFS(repo("config"))); err != nil {
 		t.Fatal(err)
@@ -44,8 +46,10 @@ func TestOverlayMovesBothImagesAndTheNamespace(t *testing.T) {
 	overlay := `
 resources: [config/default]
 namespace: platform
-images: [{name: localhost/drivesync, newName: registry.example.com/drivesync, newTag: v1}]`
-	if err := os.WriteFile(filepath.Join(dir, "kustomization.yaml"), []byte(overlay), 0o600); err != nil {
+images: [{name: localhost/drivesync, newName: registry.example.com/drivesync, newTag: v1}]
+configMapGenerator: [{name: drivesync-defaults, behavior: replace, files: [defaults.yaml]}]`
+	const defaults = "network: {bandwidthLimit: 1M}"
+	if err := os.CopyFS(dir, fstest.MapFS{"kustomization.yaml": {Data: []byte(overlay)}, "defaults.yaml": {Data: []byte(defaults)}}); err != nil {
 		t.Fatal(err)
 	}
 	m := parse(t, run(t, "kustomize", "", "build", dir))
@@ -54,6 +58,9 @@ images: [{name: localhost/drivesync, newName: registry.example.com/drivesync, ne
 	pod := operatorPod(t, m)
 	if operator, sync := pod.Spec.Containers[0].Image, pod.Annotations["drivesync.io/sync-image"]; operator != want || sync != want {
 		t.Errorf("operator %s, sync pods %s", operator, sync)
+	}
+	if got := get[corev1.ConfigMap](t, m, "ConfigMap/"+pod.Spec.Volumes[0].ConfigMap.Name).Data["defaults.yaml"]; got != defaults {
+		t.Errorf("the operator's defaults are %q", got)
 	}
 	if subject := get[rbacv1.ClusterRoleBinding](t, m, "ClusterRoleBinding/drivesync-operator").Subjects[0]; subject.Namespace != "platform" {
 		t.Errorf("subject = %v", subject)

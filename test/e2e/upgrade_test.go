@@ -84,7 +84,7 @@ func TestUpgradeKeepsStatusAndTheRunInProgress(t *testing.T) {
 	})
 	before := ds.Status.DeepCopy()
 
-	s.upgradeChart("--set", "image.tag=next")
+	s.upgradeChart("--set", "image.tag=next,defaults.pod.labels.team=web,watchNamespace="+s.namespace)
 	cronJob := &batchv1.CronJob{ObjectMeta: s.meta(ds.Status.CronJobName)}
 	s.eventually("the new operator to update the CronJob and the status", func() error {
 		if err := errors.Join(s.read(cronJob), s.read(ds)); err != nil {
@@ -111,6 +111,14 @@ func TestUpgradeKeepsStatusAndTheRunInProgress(t *testing.T) {
 		t.Errorf("the run ended as %+v, and the last to start was %+v", run, ds.Status.Operator.LastStart)
 	}
 	s.must(s.mirrored(s.volumeDir("content")))
+
+	// With only Roles now, the operator starts a run that has the new values.
+	run := s.sync(ds)
+	pod := &corev1.Pod{ObjectMeta: s.meta(run.Pod)}
+	s.must(s.read(pod))
+	if run.Outcome != v1alpha1.OutcomeSynced || pod.Spec.Containers[0].Image != next || pod.Labels["team"] != "web" {
+		t.Errorf("the next run was %s, from %s with the labels %v", run.Outcome, pod.Spec.Containers[0].Image, pod.Labels)
+	}
 }
 
 func TestHelmWaitsForAChartsDriveSync(t *testing.T) {
