@@ -45,7 +45,7 @@ linters:
         command:
           files:
             - "**/cmd/drivesync/**"
-            - "**/internal/{credentials,login,mirror,notify,plan,report,result,settings,source,tree,volume}/**"
+            - "**/internal/{credentials,login,mirror,notify,plan,report,result,settings,source,transfer,tree,volume}/**"
           deny:
             - {pkg: k8s.io, desc: the sync command knows nothing of Kubernetes}
             - {pkg: sigs.k8s.io, desc: the sync command knows nothing of Kubernetes}
@@ -62,6 +62,7 @@ linters:
             - {pkg: github.com/drivesync-io/drivesync/internal/mirror, desc: the two halves share only settings and result}
             - {pkg: github.com/drivesync-io/drivesync/internal/plan, desc: the two halves share only settings and result}
             - {pkg: github.com/drivesync-io/drivesync/internal/source, desc: the two halves share only settings and result}
+            - {pkg: github.com/drivesync-io/drivesync/internal/transfer, desc: the two halves share only settings and result}
             - {pkg: github.com/drivesync-io/drivesync/internal/volume, desc: the two halves share only settings and result}
         pure:
           files: ["**/internal/{health,plan,workload}/*.go"]
@@ -75,6 +76,9 @@ linters:
             - {pkg: github.com/drivesync-io/drivesync/test, desc: the product holds nothing that is only for tests}
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # A test's helper may well get the same argument from every test.
+      - {path: _test\.go, linters: [unparam]}
 
 formatters:
   enable: [gofmt, goimports]

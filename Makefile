@@ -8,8 +8,7 @@ FUZZTIME ?= 20s
 
 # One set of build flags everywhere, so that all targets share Go's build cache.
 export CGO_ENABLED := 0
-TOOLS := $(CURDIR)/.cache/tools/bin
-export PATH := $(TOOLS):$(PATH)
+export PATH := $(CURDIR)/.cache/tools/bin:$(PATH)
 TAGS = $(shell grep -rhE '^//go:build [a-z0-9]+$$' test | cut -d' ' -f2 | grep -vE '^(linux|unix|darwin|windows|ignore)$$' | sort -u | paste -sd, -)
 INSTALL := @hack/install-tools.sh
 LAB := go run ./test/lab/cmd/lab
@@ -74,7 +73,7 @@ lint: go ## Run go vet and golangci-lint, and check the generated files
 	$(INSTALL) lint
 	hack/check-generated.sh
 	go vet -tags $(TAGS) ./...
-	$(TOOLS)/golangci-lint run --build-tags $(TAGS)
+	.cache/tools/bin/golangci-lint run --build-tags $(TAGS)
 
 bench: go ## Measure the command and the operator
 	$(INSTALL) test

@@ -110,7 +110,7 @@ WRAPPER
 
 apt_get() {
   apt-get -qq -o Dir::State::Lists="$tools/apt/lists" -o Dir::Cache="$tools/apt/cache" \
-    -o Debug::NoLocking=true -o APT::Sandbox::User="$(id -un)" "$@"
+    -o Debug::NoLocking=true -o APT::Sandbox::User=root "$@"
 }
 
 # conda-forge has no promtool, and newer Debians moved it out of prometheus.
