@@ -44,7 +44,7 @@ func execute() result.ExitCode {
 	if err == nil {
 		return result.ExitOK
 	}
-	if status, reported := errors.AsType[exitStatus](err); reported {
+	if status, reported := errors.AsType[exitError](err); reported {
 		return result.ExitCode(status)
 	}
 	res := failure(ctx, cmd, err)

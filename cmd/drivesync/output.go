@@ -63,17 +63,17 @@ func (f *logFormat) reporter() reporter {
 	return report.NewJSON(os.Stderr)
 }
 
-// exitStatus ends a command that has already said why.
-type exitStatus result.ExitCode
+// exitError ends a command that has already said why.
+type exitError result.ExitCode
 
-func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+func (s exitError) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 // deliver hands out a result: to the file, the log and the exit status.
 func deliver(res result.Result, file string, log reporter) error {
 	writeResult(file, res)
 	log.Result(res)
 	if res.Reason != "" {
-		return exitStatus(res.Reason.ExitCode())
+		return exitError(res.Reason.ExitCode())
 	}
 	return nil
 }

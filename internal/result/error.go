@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"strings"
 )
 
 // Error is a failure that knows its reason. Its text is written for the user:
@@ -37,8 +38,10 @@ func Unreachable(host string, err error) error {
 		err = request.Err // A URL can hold a signed download token.
 	}
 	if dns, ok := errors.AsType[*net.DNSError](err); ok {
+		// What comes before the cause holds a port that differs on every try.
+		cause := strings.TrimSpace(dns.Err[strings.LastIndex(dns.Err, ": ")+1:])
 		return Errorf(DriveUnreachable, "The DNS lookup of %s failed: %s. Check the resolver; in a DriveSync, spec.pod.dnsPolicy and dnsConfig choose it.",
-			dns.Name, dns.Err)
+			dns.Name, cause)
 	}
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return Errorf(DriveUnreachable, "The certificate of %s is not trusted: %w. Behind a proxy that inspects TLS, give its CA in SSL_CERT_FILE (spec.network.caBundle).",

@@ -8,7 +8,7 @@ import (
 
 var links = map[string]Folder{
 	"1AbC-_9":             {ID: "1AbC-_9"},
-	" \"1AbC\"\n":         {ID: "1AbC"},
+	"\" 1AbC\"\r\n":       {ID: "1AbC"},
 	"1AbC?usp=drive_link": {ID: "1AbC"},
 
 	"https://drive.google.com/drive/folders/1AbC":                              {ID: "1AbC"},

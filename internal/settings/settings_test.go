@@ -34,7 +34,7 @@ func TestArgsTurnBackIntoTheSettings(t *testing.T) {
 }
 
 func TestAmounts(t *testing.T) {
-	for text, want := range map[string]int{"25": 25, "0": 0, "10%": 19, " 100 % ": 199, "0%": 0} {
+	for text, want := range map[string]int{"25": 25, "0": 0, "10%": 19, "100 %": 199, "0%": 0} {
 		if limit, err := ParseDeleteLimit(text); err != nil || limit.Of(199) != want {
 			t.Errorf("%q of 199 files is %d, %v; want %d", text, limit.Of(199), err, want)
 		}

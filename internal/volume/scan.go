@@ -1,6 +1,7 @@
 package volume
 
 import (
+	"cmp"
 	"context"
 	"crypto/md5"
 	"errors"
@@ -27,7 +28,7 @@ func (v *Volume) Scan(ctx context.Context) (tree.Disk, error) {
 	s.group.SetLimit(scanners)
 	s.group.Go(func() error { return s.read(ctx, "") })
 	err := s.group.Wait()
-	return s.disk, errors.Join(ctx.Err(), v.Explain(err))
+	return s.disk, cmp.Or(ctx.Err(), v.Explain(err))
 }
 
 type scan struct {
@@ -38,8 +39,8 @@ type scan struct {
 }
 
 func (s *scan) read(ctx context.Context, dir string) error {
-	if ctx.Err() != nil {
-		return nil
+	if err := ctx.Err(); err != nil {
+		return err
 	}
 	infos, err := s.v.readDir(dir)
 	switch isState := func(info fs.FileInfo) bool { return info.Name() == settings.StateDir }; {
