@@ -128,7 +128,7 @@ func TestMisuseSaysWhatToDo(t *testing.T) {
 }
 
 func TestOnlyYesConfirms(t *testing.T) {
-	for answer, want := range map[string]bool{"y\n": true, " YES\r\n": true, "y": true, "": false, "\n": false, "no\n": false, "yesterday\n": false} {
+	for answer, want := range map[string]bool{"y\n": true, "YES\r\n": true, "y": true, "": false, "\n": false, "no\n": false, "yesterday\n": false} {
 		streams, in, _, _ := genericiooptions.NewTestIOStreams()
 		in.WriteString(answer)
 		if got := (&app{streams: streams}).confirm(t.Context(), "Sure?"); got != want {

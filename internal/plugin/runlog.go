@@ -41,26 +41,30 @@ func (c *cluster) readLog(ctx context.Context, pod string) (runLog, error) {
 	return parseLog(stream)
 }
 
-// parseLog passes over lines of any other shape.
 func parseLog(r io.Reader) (runLog, error) {
 	var log runLog
-	err := eachLine(r, func(data []byte) error {
-		var history []result.HistoryEntry
-		var line logLine
-		switch {
-		case json.Unmarshal(data, &history) == nil:
-			log.history = append([]result.HistoryEntry{}, history...)
-		case json.Unmarshal(data, &line) != nil:
-		case line.Msg == result.LineChange && line.Change != nil:
-			log.changes = append(log.changes, *line.Change)
-		case line.Msg == result.LinePlanned && line.Planned != nil:
-			log.planned = append(log.planned, *line.Planned)
-		case line.Msg == result.LineSkipped && line.Skipped != nil:
-			log.skipped = append(log.skipped, *line.Skipped)
-		}
+	err := eachLine(r, func(line []byte) error {
+		log.add(line)
 		return nil
 	})
 	return log, err
+}
+
+// add passes over a line of any other shape.
+func (log *runLog) add(data []byte) {
+	var history []result.HistoryEntry
+	var line logLine
+	switch {
+	case json.Unmarshal(data, &history) == nil:
+		log.history = append([]result.HistoryEntry{}, history...)
+	case json.Unmarshal(data, &line) != nil:
+	case line.Msg == result.LineChange && line.Change != nil:
+		log.changes = append(log.changes, *line.Change)
+	case line.Msg == result.LinePlanned && line.Planned != nil:
+		log.planned = append(log.planned, *line.Planned)
+	case line.Msg == result.LineSkipped && line.Skipped != nil:
+		log.skipped = append(log.skipped, *line.Skipped)
+	}
 }
 
 // eachLine has no limit on a line's length, as a Scanner would.
