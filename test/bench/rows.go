@@ -87,11 +87,11 @@ var rows = []row{
 	},
 	{
 		name: "idle-1m", work: "Idle, 1,000,000 files in 100,000 folders", tree: million, memory: 2 * gib,
-		scaledFrom: "idle-100k", targets: []target{scales(duration, 12), scales(memory, 12)},
+		scaledFrom: "idle-100k", targets: []target{scales(duration), scales(memory)},
 	},
 	{
 		name: "full-1m", work: "Full listing of that tree", tree: million, memory: 2 * gib, flags: full,
-		scaledFrom: "full-100k", targets: []target{scales(duration, 12), scales(memory, 12)},
+		scaledFrom: "full-100k", targets: []target{scales(duration), scales(memory)},
 	},
 }
 

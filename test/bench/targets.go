@@ -47,7 +47,9 @@ func within(q quantity, factor float64, rival contender) target {
 	}
 }
 
-func scales(q quantity, factor float64) target {
+// scales allows ten times the files a little more than ten times the cost.
+func scales(q quantity) target {
+	const factor = 12.0
 	return func(measured results, r row) (string, bool) {
 		ratio := q.of(measured[cell{r.name, ours}]) / q.of(measured[cell{r.scaledFrom, ours}])
 		return fmt.Sprintf("%s ≤ %.2g × that of a tenth (%.1f)", q.name, factor, ratio), ratio <= factor

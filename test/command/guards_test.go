@@ -175,3 +175,16 @@ func TestFolderReplacedByAFileCountsItsDeletes(t *testing.T) {
 	r.site.Write("thing", "now a file")
 	r.sync("--approve=" + r.refuse(result.DeleteLimitExceeded).Plan)
 }
+
+func TestFirstRunIntoAnotherSite(t *testing.T) {
+	for name, content := range map[string]string{"index.html": "their home page", "app.lock": ""} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			r.site.Write(".keep", "")
+			r.plant("app.db", "rows")
+			// Neither a common name nor an empty file shows that the directory is a copy of ours.
+			r.plant(name, content)
+			r.refuse(result.DestinationNotEmpty)
+		})
+	}
+}

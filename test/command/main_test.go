@@ -1,6 +1,7 @@
 package command
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"os"
@@ -33,7 +34,7 @@ func buildAndRun(m *testing.M) (int, error) {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	program = filepath.Join(dir, "drivesync")
-	build := exec.Command("go", "build", "-o", program, "./cmd/drivesync")
+	build := exec.CommandContext(context.Background(), "go", "build", "-o", program, "./cmd/drivesync")
 	build.Dir = tools.Root()
 	if out, err := build.CombinedOutput(); err != nil {
 		return 0, fmt.Errorf("building drivesync: %w\n%s", err, out)

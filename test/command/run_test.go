@@ -33,6 +33,7 @@ func (run *run) readLog() {
 	run.rig.Helper()
 	var last result.Result
 	for text := range strings.Lines(run.log) {
+		last = result.Result{}
 		var line struct {
 			Msg             result.Line
 			Change, Planned result.Change
@@ -42,7 +43,9 @@ func (run *run) readLog() {
 		if err := json.Unmarshal([]byte(text), &line); err != nil {
 			run.rig.Fatalf("the log line %q is not JSON: %v", text, run)
 		}
-		switch last = line.Result; line.Msg {
+		switch line.Msg {
+		case result.LineResult:
+			last = line.Result
 		case result.LineChange:
 			run.changed = append(run.changed, line.Change)
 		case result.LinePlanned:

@@ -194,10 +194,10 @@ func TestRootRandomHistoriesOnASmallVolume(t *testing.T) {
 			for range steps {
 				for range 1 + random.IntN(8) {
 					name, size := fmt.Sprint(random.IntN(12)), random.Int64N(largest)
-					switch files := folder.Children(); {
-					case len(files) > 0 && random.IntN(4) == 0:
+					switch files, n := folder.Children(), random.IntN(5); {
+					case len(files) > 0 && n == 0:
 						pick(random, files).Trash()
-					case len(files) > 0 && random.IntN(4) == 0:
+					case len(files) > 0 && n == 1:
 						pick(random, files).Rename(name)
 					default:
 						sizes[folder.Generate(name, size, random.Uint64())] = size
@@ -219,4 +219,40 @@ func TestRootRandomHistoriesOnASmallVolume(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestRootRequiredFileIsCheckedFirstOnATightVolume(t *testing.T) {
+	r := newRig(t)
+	r.mountTmpfs("size=10m")
+	r.site.Generate("a.mp4", 4*mib, 1)
+	r.site.Generate("b.mp4", 4*mib, 2)
+	r.sync()
+	r.site.Generate("a.mp4", mib, 3)
+	r.site.Generate("b.mp4", 3*mib, 4)
+	r.site.Write("index.html", "edited").Refuse(fakedrive.Abusive)
+	r.refuse(result.RequiredFileMissing, "--require=index.html")
+}
+
+func TestRootExportsReplacedOnATightVolume(t *testing.T) {
+	r := newRig(t)
+	r.mountTmpfs("size=600k")
+	for version := range 3 {
+		for i := range 8 {
+			r.site.WriteDoc(fmt.Sprint(i), fakedrive.Document, strings.Repeat(fmt.Sprint(version), 40_000+5000*version))
+		}
+		r.sync()
+	}
+}
+
+func TestRootExportsThatFitOnlyAfterTheDeletes(t *testing.T) {
+	r := newRig(t)
+	r.mountTmpfs("size=1m")
+	old := r.site.Generate("video.mp4", 800<<10, 1)
+	r.sync()
+	old.Trash()
+	for i := range 8 {
+		r.site.WriteDoc(fmt.Sprint(i), fakedrive.Document, strings.Repeat("x", 50_000))
+	}
+	r.run()
+	r.sync()
 }

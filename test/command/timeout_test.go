@@ -10,10 +10,10 @@ import (
 
 // timeOut runs until the timeout, with a longer one each time that the machine
 // was too slow to get as far as reached.
-func (r *rig) timeOut(reached func(*run) bool) *run {
+func (r *rig) timeOut(reached func(*run) bool, flags ...string) *run {
 	r.Helper()
 	for timeout := 3 * time.Second; ; timeout *= 2 {
-		if run := r.run("--timeout=" + timeout.String()); reached(run) || timeout > patience/2 {
+		if run := r.run(append(flags, "--timeout="+timeout.String())...); reached(run) || timeout > patience/2 {
 			return run
 		}
 	}
@@ -74,4 +74,13 @@ func TestMoveThatATimeoutSplitsIsNoDelete(t *testing.T) {
 	r.refuse(result.RequiredFileMissing, "--require=absent")
 	stop()
 	r.sync().wantFetches(1)
+}
+
+func TestBandwidthLimit(t *testing.T) {
+	r := newRig(t)
+	r.sync()
+	r.site.Generate("video.mp4", 32<<20, 1)
+	began := func(run *run) bool { return run.Reason == result.TimedOut || run.exit == 0 }
+	r.timeOut(began, "--bandwidth-limit=100K").wantReason(result.TimedOut)
+	r.sync("--bandwidth-limit=100M")
 }

@@ -20,7 +20,7 @@ func rcloneSync(t *testing.T, drive *fakedrive.Server, conf, remote, dir string,
 	if err != nil {
 		t.Fatal(err)
 	}
-	cmd := exec.Command(rclone, append([]string{"sync", remote, dir, "--create-empty-src-dirs", "--retries=1"}, flags...)...)
+	cmd := exec.CommandContext(t.Context(), rclone, append([]string{"sync", remote, dir, "--create-empty-src-dirs", "--retries=1"}, flags...)...)
 	cmd.Env = append(drive.Env(), "RCLONE_CONFIG="+save(t, conf), "HOME="+t.TempDir())
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("rclone: %v\n%s", err, out)

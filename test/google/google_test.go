@@ -99,8 +99,12 @@ func TestExportLinksThrottleRecognisably(t *testing.T) {
 	if link == "" {
 		t.Fatal("the folder holds no Doc")
 	}
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, link, http.NoBody)
+	if err != nil {
+		t.Fatal(err)
+	}
 	for range 30 {
-		reply, err := g.client.Get(link)
+		reply, err := g.client.Do(request)
 		if err != nil {
 			t.Fatal(result.Unreachable("docs.google.com", err))
 		}

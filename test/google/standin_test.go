@@ -26,10 +26,10 @@ func TestChecksPassOnTheStandIn(t *testing.T) {
 	}
 
 	checks := filepath.Join(t.TempDir(), "checks")
-	if out, err := exec.Command("go", "test", "-c", "-tags=google", "-o", checks).CombinedOutput(); err != nil {
+	if out, err := exec.CommandContext(t.Context(), "go", "test", "-c", "-tags=google", "-o", checks).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	cmd := exec.Command(checks, "-credentials", conf, "-folder", site.Link(), "-unshared", hidden.Link())
+	cmd := exec.CommandContext(t.Context(), checks, "-credentials", conf, "-folder", site.Link(), "-unshared", hidden.Link())
 	cmd.Env = drive.Env()
 	if out, err := cmd.CombinedOutput(); err != nil || drive.Usage().Count(fakedrive.Is(fakedrive.OpChanges)) == 0 || len(drive.Writes()) > 0 {
 		t.Fatalf("%v\n%s", err, out)
