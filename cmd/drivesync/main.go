@@ -73,7 +73,7 @@ func failure(ctx context.Context, cmd *cobra.Command, err error) result.Result {
 // lives for the whole run, and keeps clear of the container's limit.
 func limitMemory(containerLimit string) {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
+		debug.SetGCPercent(40)
 	}
 	if limit, err := strconv.ParseInt(containerLimit, 10, 64); err == nil && limit > 0 && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(limit / 5 * 4)
