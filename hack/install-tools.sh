@@ -20,7 +20,7 @@ install() {
     dist) each image helm kustomize ;;
     demo) each kubernetes-server etcd kubectl helm kubelet runc containerd cni busybox iproute2 image ;;
     demo-full) each demo vault prometheus alertmanager external-secrets ;;
-    e2e) each demo-full rclone kustomize tofu local-path-provisioner ;;
+    e2e) each demo-full rclone kustomize promtool tofu local-path-provisioner ;;
 
     buildah) conda_package buildah=1.43.0 buildah ;;
     ca-certificates) conda_package ca-certificates ;;
