@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"runtime/debug"
 	_ "time/tzdata" // Schedules name time zones, and an image may have none.
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -25,6 +26,10 @@ import (
 
 var version = "dev"
 
+// gcPercent is below Go's 100, which would double a heap that is nearly all
+// long-lived cache.
+const gcPercent = 25
+
 func main() {
 	var f flags
 	f.bind(flag.CommandLine)
@@ -32,6 +37,9 @@ func main() {
 	if f.version {
 		fmt.Println(controller.Name, version)
 		return
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
 	}
 	logger := zap.New(zap.UseFlagOptions(&f.log))
 	ctrl.SetLogger(logger)

@@ -86,6 +86,14 @@ func TestDeletedJobIsReportedAndNotRepeated(t *testing.T) {
 	w.wantStarts(ds, 1)
 }
 
+func TestJobThatKubernetesNeverEnds(t *testing.T) {
+	w := newWorld(t)
+	ds := w.ready("site", "")
+	w.setStatus(w.pod(w.scheduled(ds)), corev1.PodStatus{Phase: corev1.PodRunning})
+	w.advance(ds, 2*time.Hour)
+	w.awaitStalled(ds, v1alpha1.ReasonDeadlineExceeded, "should have ended")
+}
+
 func TestEvictedPodIsNoFailure(t *testing.T) {
 	w := newWorld(t)
 	ds := w.ready("site", "")

@@ -1,8 +1,6 @@
 package controller
 
 import (
-	"strings"
-
 	esv1 "github.com/external-secrets/external-secrets/apis/externalsecrets/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -28,7 +26,11 @@ func strip(object runtime.Object) runtime.Object {
 		meta.Labels = o.Labels
 		return &esv1.ExternalSecret{ObjectMeta: meta, Status: o.Status}
 	case *batchv1.Job:
-		return &batchv1.Job{ObjectMeta: stripMeta(o.ObjectMeta), Status: o.Status}
+		spec := batchv1.JobSpec{ActiveDeadlineSeconds: o.Spec.ActiveDeadlineSeconds}
+		for i := range o.Status.Conditions {
+			o.Status.Conditions[i].Message = ""
+		}
+		return &batchv1.Job{ObjectMeta: stripMeta(o.ObjectMeta), Spec: spec, Status: o.Status}
 	case *corev1.PersistentVolumeClaim:
 		spec := corev1.PersistentVolumeClaimSpec{AccessModes: o.Spec.AccessModes, VolumeMode: o.Spec.VolumeMode}
 		return &corev1.PersistentVolumeClaim{ObjectMeta: stripMeta(o.ObjectMeta), Spec: spec}
@@ -53,13 +55,10 @@ func stripPod(pod *corev1.Pod) runtime.Object {
 	if len(claims) == 0 {
 		return nil
 	}
-	kept := &corev1.Pod{
-		ObjectMeta: stripMeta(pod.ObjectMeta),
-		Spec:       corev1.PodSpec{NodeName: pod.Spec.NodeName, Volumes: claims},
-		Status:     corev1.PodStatus{Phase: pod.Status.Phase},
-	}
+	kept := &corev1.Pod{ObjectMeta: stripMeta(pod.ObjectMeta)}
+	kept.Spec.NodeName, kept.Status.Phase = pod.Spec.NodeName, pod.Status.Phase
 	if workload.TaskOf(pod) == "" {
-		kept.Labels, kept.Spec.Tolerations = pod.Labels, pod.Spec.Tolerations
+		kept.Labels, kept.Spec.Volumes, kept.Spec.Tolerations = pod.Labels, claims, pod.Spec.Tolerations
 		return kept
 	}
 	kept.Status.Reason, kept.Status.Message = pod.Status.Reason, pod.Status.Message
@@ -80,21 +79,24 @@ func stripContainers(containers []corev1.ContainerStatus) []corev1.ContainerStat
 	return containers
 }
 
+// stripMeta keeps the labels and annotations that the operator reads.
 func stripMeta(meta metav1.ObjectMeta) metav1.ObjectMeta {
-	meta.ManagedFields, meta.Finalizers = nil, nil
-	meta.Labels, meta.Annotations = ourKeys(meta.Labels), ourKeys(meta.Annotations)
+	meta.GenerateName, meta.ManagedFields, meta.Finalizers = "", nil, nil
+	meta.Labels = pick(meta.Labels, v1alpha1.LabelUID, v1alpha1.LabelTask, v1alpha1.LabelCreatedClaim)
+	meta.Annotations = pick(meta.Annotations,
+		v1alpha1.AnnotationSyncRequested, v1alpha1.AnnotationApprovePlan, v1alpha1.AnnotationOwner, v1alpha1.AnnotationSettings,
+		v1alpha1.AnnotationTemplate, v1alpha1.AnnotationSequence, v1alpha1.AnnotationGeneration, v1alpha1.AnnotationRefresh)
 	return meta
 }
 
-func ourKeys(all map[string]string) map[string]string {
-	var ours map[string]string
-	for key, value := range all {
-		if strings.HasPrefix(key, "drivesync.io/") {
-			if ours == nil {
-				ours = map[string]string{}
+func pick(all map[string]string, keys ...string) (picked map[string]string) {
+	for _, key := range keys {
+		if value, ok := all[key]; ok {
+			if picked == nil {
+				picked = map[string]string{}
 			}
-			ours[key] = value
+			picked[key] = value
 		}
 	}
-	return ours
+	return picked
 }

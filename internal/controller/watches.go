@@ -48,10 +48,8 @@ func ownerUID[T client.Object](object T) []string {
 	return nil
 }
 
+// appClaims is empty for a sync pod, whose volumes the cache does not keep.
 func appClaims(pod *corev1.Pod) (claims []string) {
-	if workload.TaskOf(pod) != "" {
-		return nil
-	}
 	for _, volume := range pod.Spec.Volumes {
 		if volume.PersistentVolumeClaim != nil {
 			claims = append(claims, volume.PersistentVolumeClaim.ClaimName)

@@ -13,7 +13,7 @@ import (
 )
 
 // Problem is something that keeps a run from starting.
-type Problem struct {
+type Problem struct { //nolint:errname // It is mostly a finding, and an error only on its way out of an apply.
 	Reason  v1alpha1.Reason
 	Message string
 }

@@ -89,6 +89,14 @@ func TestStallInstants(t *testing.T) {
 	s.wantChange(s.now.Add(5*time.Second), ready, "Synced", "ResultLost")
 }
 
+func TestJobThatNeverEndsIsNotARunningSync(t *testing.T) {
+	s := newStory(t, "* * * * *", "Etc/UTC", noon)
+	job := s.job()
+	job.Spec.ActiveDeadlineSeconds = new(int64(3600))
+	s.pod(job)
+	s.wantChange(noon.Add(61*time.Minute), ready, "Synced", "DeadlineExceeded")
+}
+
 func TestPodRemovedAfterItWasRead(t *testing.T) {
 	s := yearly(t)
 	s.seen.Jobs[0].Status.Conditions[0].LastTransitionTime = metav1.NewTime(noon.Add(3 * time.Second))

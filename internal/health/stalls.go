@@ -1,6 +1,7 @@
 package health
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,22 +17,41 @@ const (
 	schedulingGrace = 30 * time.Second
 	// startGrace allows for a slow pull or attach, which reports no error.
 	startGrace = 5 * time.Minute
+	// endGrace lets a pod be stopped.
+	endGrace = time.Minute
 )
 
-// stall says why a Job is not getting a pod to run, or is nil.
+// stall says why a Job is not getting on, or is nil.
 func (seen Observed) stall(clock *Clock) *Problem {
 	for _, job := range slices.SortedFunc(slices.Values(seen.Jobs), byCreation) {
-		if !job.waiting() || seen.obsolete(job) {
+		if job.finished() || seen.obsolete(job) {
 			continue
 		}
-		if problem := jobStall(job, clock); problem != nil {
+		if problem := cmp.Or(jobStall(job, clock), overrun(job, clock)); problem != nil {
 			return problem
 		}
 	}
 	return nil
 }
 
+// overrun is a Job that Kubernetes has failed to end. It would otherwise pass
+// for a running sync for ever, and keep every other from starting.
+func overrun(job Job, clock *Clock) *Problem {
+	if job.Spec.ActiveDeadlineSeconds == nil {
+		return nil
+	}
+	deadline := job.CreationTimestamp.Add(time.Duration(*job.Spec.ActiveDeadlineSeconds) * time.Second)
+	if !clock.reached(deadline.Add(endGrace)) {
+		return nil
+	}
+	return problemf(v1alpha1.ReasonDeadlineExceeded, "Job %s should have ended at %s and has not, as when its node or kube-controller-manager is down. See: kubectl -n %s describe job %s",
+		job.Name, date(deadline), job.Namespace, job.Name)
+}
+
 func jobStall(job Job, clock *Clock) *Problem {
+	if !job.waiting() {
+		return nil
+	}
 	for _, pod := range job.Pods {
 		if pod.Status.Phase == corev1.PodPending && pod.DeletionTimestamp == nil {
 			return podStall(pod, clock)

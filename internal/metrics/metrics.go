@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+	dto "github.com/prometheus/client_model/go"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -74,8 +75,13 @@ func (c Collector) Collect(out chan<- prometheus.Metric) {
 }
 
 func collect(ds *v1alpha1.DriveSync, out chan<- prometheus.Metric) {
-	gauge := func(desc *prometheus.Desc, value float64, labels ...string) {
-		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, append([]string{ds.Namespace, ds.Name}, labels...)...)
+	shared := prometheus.MakeLabelPairs(suspended, []string{ds.Namespace, ds.Name})
+	gauge := func(desc *prometheus.Desc, value float64, more ...string) {
+		labels := shared
+		if len(more) > 0 {
+			labels = prometheus.MakeLabelPairs(desc, append([]string{ds.Namespace, ds.Name}, more...))
+		}
+		out <- &series{desc, labels, value}
 	}
 	timestamp := func(desc *prometheus.Desc, t *metav1.Time) {
 		if t != nil {
@@ -110,6 +116,21 @@ func collect(ds *v1alpha1.DriveSync, out chan<- prometheus.Metric) {
 		gauge(skipped, float64(mirror.Skipped))
 		gauge(stale, float64(mirror.Stale))
 	}
+}
+
+// series is a constant gauge that can share its labels with others. With
+// thousands of DriveSyncs, a copy for each would be most of a scrape's memory.
+type series struct {
+	desc   *prometheus.Desc
+	labels []*dto.LabelPair
+	value  float64
+}
+
+func (s *series) Desc() *prometheus.Desc { return s.desc }
+
+func (s *series) Write(out *dto.Metric) error {
+	out.Label, out.Gauge = s.labels, &dto.Gauge{Value: &s.value}
+	return nil
 }
 
 func bit(set bool) float64 {

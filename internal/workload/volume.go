@@ -17,7 +17,7 @@ import (
 type Volume struct {
 	// Claim is nil if it does not exist.
 	Claim *corev1.PersistentVolumeClaim
-	// Pods are those that mount the claim, in any phase.
+	// Pods are those that mount the claim, in any phase. Sync pods may be left out.
 	Pods []*corev1.Pod
 }
 
