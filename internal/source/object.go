@@ -91,7 +91,8 @@ func (o *download) check(response *http.Response, options []fs.OpenOption) error
 		return err
 	}
 	// An export has no checksum to tell it from a sign-in or error page.
-	if o.item.Kind == tree.Doc && o.item.Extension != "html" && strings.HasPrefix(response.Header.Get("Content-Type"), "text/html") {
+	page := o.item.Extension != "html" && strings.HasPrefix(response.Header.Get("Content-Type"), "text/html")
+	if o.item.Kind == tree.Doc && (page || response.Request.URL.Hostname() == "accounts.google.com") {
 		return result.Errorf(result.TransferFailed, "Google sent a web page in place of the export")
 	}
 	for _, option := range options {
