@@ -3,6 +3,7 @@ package controller_test
 import (
 	"maps"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -85,6 +86,7 @@ func TestDestinationConflict(t *testing.T) {
 	w := newWorld(t)
 	older := w.ready("zebra", "destination: {path: www}")
 	w.ready("beside", "destination: {path: www2}")
+	w.eventually("a later second", func() bool { return time.Since(older.CreationTimestamp.Time) > time.Second })
 	newer := w.driveSync("aardvark", "destination: {path: www/docs}")
 	w.awaitStalled(newer, v1alpha1.ReasonDestinationConflict, "zebra")
 	w.awaitReady(older)

@@ -157,6 +157,21 @@ func TestRequestThatNeverGotTheLockIsTriedAgain(t *testing.T) {
 	}
 }
 
+func TestWaitingJobIsDeletedOnlyOnceReplaced(t *testing.T) {
+	s := yearly(t)
+	stale := s.job() // In the same second as the operator's first.
+	s.seen.Template = "new"
+	s.pass()
+	if _, due := s.due(); !due || len(health.Disposable(s.ds, s.seen)) > 0 {
+		t.Fatalf("due: %t; to delete: %v", due, health.Disposable(s.ds, s.seen))
+	}
+	s.job().Annotations[v1alpha1.AnnotationSequence] = "2"
+	s.pass()
+	if got := health.Disposable(s.ds, s.seen); !slices.Equal(got, []*batchv1.Job{stale}) {
+		t.Errorf("to delete: %v", got)
+	}
+}
+
 func TestOldSettingsFinishingLastCallForARun(t *testing.T) {
 	s := yearly(t)
 	s.now = noon.Add(time.Minute)
@@ -168,6 +183,33 @@ func TestOldSettingsFinishingLastCallForARun(t *testing.T) {
 	s.want(ready, "Syncing")
 	if _, due := s.due(); !due {
 		t.Error("no run is due")
+	}
+}
+
+func TestSeniorityWithinOneSecond(t *testing.T) {
+	named := func(name string, start *v1alpha1.Start) *v1alpha1.DriveSync {
+		ds := &v1alpha1.DriveSync{ObjectMeta: metav1.ObjectMeta{Name: name, CreationTimestamp: metav1.NewTime(noon)}}
+		ds.Status.Operator.LastStart = start
+		return ds
+	}
+	for _, pair := range [][]*v1alpha1.DriveSync{
+		{named("z", &v1alpha1.Start{}), named("a", nil)},
+		{named("a", nil), named("z", nil)},
+	} {
+		if health.Conflict(pair[0], pair) != nil || health.Conflict(pair[1], pair) == nil {
+			t.Errorf("%s must run, and %s must not", pair[0].Name, pair[1].Name)
+		}
+	}
+}
+
+func TestJobRemovedForAConflictIsNoFailure(t *testing.T) {
+	s := yearly(t)
+	s.job().Annotations[v1alpha1.AnnotationSequence] = "2"
+	s.pass()
+	s.seen.Jobs, s.seen.StartGone, s.seen.Problem = s.seen.Jobs[:1], true, &health.Problem{Reason: v1alpha1.ReasonDestinationConflict, Message: "Taken."}
+	s.pass()
+	if last := s.ds.Status.LastRun; last.Outcome != v1alpha1.OutcomeSynced {
+		t.Errorf("last run: %+v", last)
 	}
 }
 

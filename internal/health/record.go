@@ -62,7 +62,8 @@ func closeStart(status *v1alpha1.DriveSyncStatus, seen Observed, clock *Clock) {
 	}
 	if seen.StartGone {
 		start.Reported = true
-		if last := status.LastRun; last == nil || !last.FinishedAt.After(start.Time.Time) {
+		halted := seen.Problem != nil && seen.Problem.Halts() // The operator deleted it.
+		if last := status.LastRun; !halted && (last == nil || !last.FinishedAt.After(start.Time.Time)) {
 			lost := resultLost(start.Job)
 			lost.Job, lost.Settings, lost.StartedAt, lost.FinishedAt = start.Job, start.Settings, start.Time, metav1.NewTime(clock.second())
 			status.LastRun = &lost

@@ -59,10 +59,14 @@ func wanted(ds *v1alpha1.DriveSync, seen Observed) (workload.Order, bool) {
 	return order, automatic || order.Request != "" || order.Approval != ""
 }
 
-// replaced reports whether the operator has started another Job since this one.
+// replaced reports whether the last Job that the operator started stands in
+// for this one: it is the later of the two, or its result is still to come.
 func replaced(ds *v1alpha1.DriveSync, job Job) bool {
 	start := ds.Status.Operator.LastStart
-	return start != nil && start.Job != job.Name && !job.CreationTimestamp.After(start.Time.Time)
+	if start == nil || start.Job == job.Name {
+		return false
+	}
+	return !start.Reported || workload.OrderOf(job.Job).Sequence > 0 || job.CreationTimestamp.Before(&start.Time)
 }
 
 // Due returns the run to start now, if there is one.
