@@ -6,7 +6,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 ARGS ?=
 FUZZTIME ?= 20s
 
-# One set of build flags everywhere, so that all targets share Go's build cache.
+# One set of build flags everywhere, so that all targets but dist share Go's build cache.
 export CGO_ENABLED := 0
 export PATH := $(CURDIR)/.cache/tools/bin:$(PATH)
 TAGS = $(shell grep -rhE '^//go:build [a-z0-9]+$$' test | cut -d' ' -f2 | grep -vE '^(linux|unix|darwin|windows|ignore)$$' | sort -u | paste -sd, -)
@@ -44,7 +44,7 @@ image: go ## Build IMAGE as bin/drivesync-image.tar, without Docker
 
 dist: go ## Build a release's files into dist/
 	$(INSTALL) dist
-	hack/dist.sh $(VERSION) $(PLATFORMS)
+	GOFLAGS="$$GOFLAGS -trimpath" hack/dist.sh $(VERSION) $(PLATFORMS)
 
 generate: go ## Regenerate the CRD, RBAC, deep copies and their copies
 	$(INSTALL) generate
@@ -82,7 +82,7 @@ bench: go ## Measure the command and the operator
 
 fuzz: go ## Run every fuzz test for FUZZTIME
 	@grep -rE '^func Fuzz' --include '*_test.go' api cmd internal test | sed -E 's|/[^/]*:func (Fuzz[A-Za-z0-9_]*).*| \1|' | \
-	while read -r dir name; do go test "./$$dir" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) || exit; done
+	while read -r dir name; do go test "./$$dir" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 100x || exit; done
 
 clean: ## Remove tools, logs and build output
 	rm -rf .cache bin dist

@@ -24,8 +24,10 @@ type Rules struct {
 // Layout is what the volume should hold.
 type Layout struct {
 	Rules
-	// Files is sorted by path.
+	// Files lies directory by directory, and byDir holds each one's share, sorted.
+	// Sorting and searching a million paths as one list would take seconds.
 	Files []File
+	byDir map[string][]File
 	// Dirs holds the Drive folders behind each directory; "" is the top.
 	Dirs  map[string][]*tree.Item
 	Skips []result.Skip
@@ -47,19 +49,21 @@ func Lay(t *tree.Tree, rules Rules) (*Layout, error) {
 	for _, children := range t.Folders {
 		items += len(children)
 	}
-	l := &Layout{Rules: rules, Files: make([]File, 0, items), Dirs: map[string][]*tree.Item{}, spared: map[string]bool{}}
-	err := t.Walk(rules.Naming, func(dir *tree.Dir) { l.add(t, dir) })
-	slices.SortFunc(l.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	return l, err
+	l := &Layout{
+		Rules: rules, Files: make([]File, 0, items), byDir: map[string][]File{},
+		Dirs: map[string][]*tree.Item{}, spared: map[string]bool{},
+	}
+	return l, t.Walk(rules.Naming, func(dir *tree.Dir) { l.add(t, dir) })
 }
 
 // Item returns the item that belongs at path, or nil.
 func (l *Layout) Item(path string) *tree.Item {
-	i, found := slices.BinarySearchFunc(l.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
+	files := l.byDir[tree.Parent(path)]
+	i, found := slices.BinarySearchFunc(files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
 	if !found {
 		return nil
 	}
-	return l.Files[i].Item
+	return files[i].Item
 }
 
 func (l *Layout) add(t *tree.Tree, dir *tree.Dir) {
@@ -76,6 +80,7 @@ func (l *Layout) add(t *tree.Tree, dir *tree.Dir) {
 			}
 		}
 	}
+	first := len(l.Files)
 	for _, c := range settle(claims, dir.Taken, l.Naming) {
 		at := tree.Join(dir.Path, c.name)
 		if !l.Filter.File(at) {
@@ -87,6 +92,8 @@ func (l *Layout) add(t *tree.Tree, dir *tree.Dir) {
 		}
 		l.Files = append(l.Files, File{at, c.item})
 	}
+	l.byDir[dir.Path] = l.Files[first:]
+	slices.SortFunc(l.Files[first:], func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 }
 
 // nameOf returns the name that item asks for. An item that has no content asks

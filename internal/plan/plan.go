@@ -103,6 +103,7 @@ func Make(in Input) *Plan {
 	p.Stale, p.Files, p.Bytes, p.RemoveDirs = extra.stale, extra.files, extra.bytes, extra.goingDirs
 	p.placeDirs(in, extra)
 	p.placeFiles(in, extra)
+	slices.SortFunc(p.Writes, func(a, b Write) int { return strings.Compare(a.Path, b.Path) })
 	p.Deletes = pairMoves(p.Writes, extra.goingFiles, in.Ledger)
 	for _, w := range p.Writes {
 		if w.From.Size > 0 {

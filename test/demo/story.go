@@ -38,7 +38,7 @@ func (c *cluster) story(ctx context.Context) error {
 	c.check(c.volume, before)
 
 	c.say("Every photo is still served. It was meant after all, so we approve.")
-	c.show(ctx, "kubectl drivesync approve school-site --yes | tail -n 9")
+	c.show(ctx, "kubectl drivesync approve school-site --yes 2>&1 | tail -n 9")
 	c.show(ctx, "kubectl exec deploy/web -- ls")
 	c.check(c.volume, c.site.Mirror())
 
