@@ -28,7 +28,7 @@ var version = "dev"
 
 // gcPercent is below Go's 100, which would double a heap that is nearly all
 // long-lived cache.
-const gcPercent = 15
+const gcPercent = 25
 
 func main() {
 	var f flags
