@@ -78,7 +78,7 @@ func (r *run) describePlan(passed bool) {
 
 // summary reads "The mirror has 3 files (1.2 KiB): 1 added, 2 updated."
 func summary(opening string, res result.Result) string {
-	text := fmt.Sprintf("%s %s (%s): %s.", opening, result.Plural(res.Files, "file"), size(res.Bytes), cmp.Or(changes(res.Counts), "no changes"))
+	text := fmt.Sprintf("%s %s (%s): %s.", opening, result.Plural(res.Files, "file"), result.Size(res.Bytes), cmp.Or(changes(res.Counts), "no changes"))
 	if res.Skipped > 0 {
 		text += fmt.Sprintf(" %s cannot be mirrored (%s); the log says why.", result.Plural(res.Skipped, "item"), result.List(res.Examples.Skipped))
 	}

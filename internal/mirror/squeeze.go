@@ -76,5 +76,5 @@ func (a *applier) full(err error) error {
 	}
 	space, _ := a.volume.Space()
 	return result.Errorf(result.DestinationFull, "The exports would leave less than the %s that minFreeSpace keeps, of %s. Enlarge the volume, or exclude files.",
-		size(a.Guards.MinFreeSpace.Of(space.Capacity)), size(space.Capacity))
+		result.Size(a.Guards.MinFreeSpace.Of(space.Capacity)), result.Size(space.Capacity))
 }

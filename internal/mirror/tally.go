@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/drivesync-io/drivesync/internal/plan"
 	"github.com/drivesync-io/drivesync/internal/result"
 	"github.com/drivesync-io/drivesync/internal/source"
@@ -82,7 +80,7 @@ func (d *downloads) missing() (n int) {
 func (d *downloads) progress() string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return fmt.Sprintf("Downloading: %s (%s) left", result.Plural(d.filesLeft, "file"), size(d.bytes-d.received()))
+	return fmt.Sprintf("Downloading: %s (%s) left", result.Plural(d.filesLeft, "file"), result.Size(d.bytes-d.received()))
 }
 
 // remaining says what is left, or "" if this run got no further than the last.
@@ -90,11 +88,9 @@ func (d *downloads) remaining(deletes int) string {
 	if !d.fetcher.Advanced() && d.result.Changes() == 0 {
 		return ""
 	}
-	text := fmt.Sprintf("%s (%s) left to download", result.Plural(d.filesLeft, "file"), size(d.bytes-d.received()))
+	text := fmt.Sprintf("%s (%s) left to download", result.Plural(d.filesLeft, "file"), result.Size(d.bytes-d.received()))
 	if deletes > 0 {
 		text += fmt.Sprintf(", and %d to delete", deletes)
 	}
 	return text
 }
-
-func size(bytes int64) string { return humanize.IBytes(uint64(max(bytes, 0))) }

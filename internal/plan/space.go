@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/drivesync-io/drivesync/internal/result"
 )
 
@@ -96,14 +94,13 @@ func (r Room) full(need int64, rest []Write, free int64) error {
 		short = max(short, r.cost(w)-free)
 		free += r.round(w.Replaces.Size) - r.cost(w)
 	}
-	size := func(n int64) string { return humanize.IBytes(uint64(max(n, 0))) }
 	reserve := ""
 	if r.Reserve > 0 {
-		reserve = ", of which minFreeSpace keeps " + size(r.Reserve)
+		reserve = ", of which minFreeSpace keeps " + result.Size(r.Reserve)
 	}
 	return result.Errorf(result.DestinationFull,
 		"The sync needs %s for downloads, and the volume has %s free%s. Even without the trash and the files that go, it is %s short. Nothing was changed. Enlarge the volume, or exclude files.",
-		size(need), size(r.Free+r.Reserve), reserve, size(short))
+		result.Size(need), result.Size(r.Free+r.Reserve), reserve, result.Size(short))
 }
 
 // cost is the space that staging w takes.

@@ -53,7 +53,7 @@ func (r historyReport) render(p *page) {
 	for _, run := range r.Runs {
 		rows = append(rows, []cell{
 			{text: p.date(run.Time)}, {text: duration.ShortHumanDuration(p.now.Sub(run.Time))},
-			number(run.Added), number(run.Updated), number(run.Moved), number(run.Deleted), {text: size(run.TrashBytes)},
+			number(run.Added), number(run.Updated), number(run.Moved), number(run.Deleted), {text: result.Size(run.TrashBytes)},
 		})
 	}
 	p.table([]string{"TIME", "AGE", "ADDED", "UPDATED", "MOVED", "DELETED", "TRASH"}, rows)

@@ -93,5 +93,5 @@ func (r planReport) render(p *page) {
 		return
 	}
 	p.paragraph(fmt.Sprintf("Plan for %s: %s.\nThe mirror would have %s, %s. Nothing was changed.",
-		r.ref, tallyPlanned(r.Counts), result.Plural(r.Files, "file"), size(r.Bytes)))
+		r.ref, tallyPlanned(r.Counts), result.Plural(r.Files, "file"), result.Size(r.Bytes)))
 }

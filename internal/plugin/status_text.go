@@ -106,7 +106,7 @@ func (r statusReport) volume() string {
 	if r.Mirror == nil {
 		return r.Destination
 	}
-	return fmt.Sprintf("%s: %s, %s", r.Destination, result.Plural(r.Mirror.Files, "file"), size(r.Mirror.Bytes))
+	return fmt.Sprintf("%s: %s, %s", r.Destination, result.Plural(r.Mirror.Files, "file"), result.Size(r.Mirror.Bytes))
 }
 
 func (r statusReport) tokenLeft(p *page) cell {

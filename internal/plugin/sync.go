@@ -59,7 +59,7 @@ func (r runReport) render(p *page) {
 		p.paragraph(r.Message)
 		return
 	}
-	p.paragraph(fmt.Sprintf("The mirror has %s, %s; %s.", result.Plural(r.Files, "file"), size(r.Bytes), tally(r.Counts)))
+	p.paragraph(fmt.Sprintf("The mirror has %s, %s; %s.", result.Plural(r.Files, "file"), result.Size(r.Bytes), tally(r.Counts)))
 	if r.Skipped > 0 {
 		p.paragraph(result.Plural(r.Skipped, "item") + " cannot be mirrored. See why: " + r.command("logs"))
 	}

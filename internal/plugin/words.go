@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"k8s.io/apimachinery/pkg/util/duration"
 
 	"github.com/drivesync-io/drivesync/api/v1alpha1"
@@ -55,8 +54,6 @@ func timeLeft(d time.Duration) string {
 		return result.Plural(int64(d/day), "day")
 	}
 }
-
-func size(bytes int64) string { return humanize.IBytes(uint64(max(bytes, 0))) }
 
 // tally writes the changes that were made: "2 added, 1 deleted".
 func tally(c result.Counts) string { return count(c, "added", "updated", "moved", "deleted") }

@@ -7,8 +7,6 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/drivesync-io/drivesync/internal/result"
 )
 
@@ -89,7 +87,7 @@ func History(out io.Writer, history []result.HistoryEntry) error {
 	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
 	_, _ = fmt.Fprintln(table, "RUN\tADDED\tUPDATED\tMOVED\tDELETED\tIN TRASH")
 	for _, run := range history {
-		_, _ = fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%s\n", run.ID, run.Added, run.Updated, run.Moved, run.Deleted, humanize.IBytes(uint64(max(run.TrashBytes, 0))))
+		_, _ = fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%s\n", run.ID, run.Added, run.Updated, run.Moved, run.Deleted, result.Size(run.TrashBytes))
 	}
 	return table.Flush()
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
 )
 
 const (
@@ -45,6 +47,9 @@ func List(names []string) string {
 	}
 	return strings.Join(shown, ", ")
 }
+
+// Size writes a number of bytes: "1.5 MiB". Less than none counts as none.
+func Size(bytes int64) string { return humanize.IBytes(uint64(max(bytes, 0))) }
 
 // Plural counts a regular noun: "1 file", "2 files".
 func Plural[N int | int64](n N, noun string) string {

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/dustin/go-humanize"
 	"golang.org/x/sys/unix"
 
 	"github.com/drivesync-io/drivesync/internal/result"
@@ -33,7 +32,7 @@ func (v *Volume) Explain(err error) error {
 	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
 		space, _ := v.Space()
 		return result.Errorf(result.DestinationFull, "The volume of %s is full, or out of inodes or quota: %s of %s free (%w). Enlarge it, or exclude files.",
-			dir, humanize.IBytes(uint64(space.Free)), humanize.IBytes(uint64(space.Capacity)), rootCause(err))
+			dir, result.Size(space.Free), result.Size(space.Capacity), rootCause(err))
 	case errors.Is(err, syscall.EROFS):
 		return result.Errorf(result.DestinationNotWritable, "%s is on a read-only filesystem. Use a volume that can be mounted for writing.", dir)
 	case errors.Is(err, fs.ErrPermission):
