@@ -1,12 +1,9 @@
 package main
 
 import (
-	"encoding/json"
-
 	"github.com/spf13/cobra"
 
 	"github.com/drivesync-io/drivesync/internal/mirror"
-	"github.com/drivesync-io/drivesync/internal/report"
 )
 
 func newUndoCommand() *cobra.Command {
@@ -27,29 +24,6 @@ their plan is approved.`,
 	bindDest(cmd, &dest)
 	cmd.Flags().StringVar(&resultFile, "result", "", "write the result as JSON to this `FILE`")
 	format.bind(cmd.Flags())
-	return cmd
-}
-
-func newHistoryCommand() *cobra.Command {
-	var dest string
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:   "history --dest DIR",
-		Short: "List the runs that can be undone, newest first",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			history, err := mirror.History(dest)
-			if err != nil {
-				return err
-			}
-			if asJSON {
-				return json.NewEncoder(cmd.OutOrStdout()).Encode(history)
-			}
-			return report.History(cmd.OutOrStdout(), history)
-		},
-	}
-	bindDest(cmd, &dest)
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON array")
 	return cmd
 }
 

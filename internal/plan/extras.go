@@ -74,3 +74,13 @@ func (x *extras) drops(in Input, path string, stamp tree.Stamp) bool {
 	}
 	return in.Prune
 }
+
+// inTheWay reports whether key's path, or one above it, must go first.
+func (x *extras) inTheWay(key string) bool {
+	for dir := range tree.Ancestors(key) {
+		if x.going[dir] {
+			return true
+		}
+	}
+	return x.going[key]
+}

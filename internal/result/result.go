@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 )
 
 // MaxSize bounds an encoded Result. The kubelet shares 12 KiB of termination
@@ -28,62 +27,6 @@ type Result struct {
 	Token    *Token   `json:"token,omitempty"`
 	Examples Examples `json:"examples,omitzero"`
 }
-
-// Counts are the numbers of a run. A dry or blocked run gives the changes that
-// it would have made; any other gives those that it made.
-type Counts struct {
-	// Files and Bytes measure the mirror as the run left it (for a dry run, as
-	// it would be). Both are zero when the run ended before it had a plan.
-	Files int64 `json:"files"`
-	Bytes int64 `json:"bytes"`
-
-	Added   int64 `json:"added"`
-	Updated int64 `json:"updated"`
-	Moved   int64 `json:"moved"`
-	Deleted int64 `json:"deleted"`
-
-	// Skipped counts Drive items that cannot be mirrored, and Stale the files
-	// on the volume that were kept although they cannot be refreshed.
-	Skipped int64 `json:"skipped"`
-	Stale   int64 `json:"stale"`
-}
-
-// Changes is the number of files that were, or would be, changed.
-func (c Counts) Changes() int64 { return c.Added + c.Updated + c.Moved + c.Deleted }
-
-// Examples are a few paths of each kind, exactly as they are named on the
-// volume: pass them through Printable before showing them.
-type Examples struct {
-	Added   []string `json:"added,omitempty"`
-	Updated []string `json:"updated,omitempty"`
-	Deleted []string `json:"deleted,omitempty"`
-	Skipped []string `json:"skipped,omitempty"`
-}
-
-// Token identifies the credential that a run used, and says when it ends.
-type Token struct {
-	// Fingerprint is a short one-way hash of the refresh token or key.
-	Fingerprint  string       `json:"fingerprint"`
-	ExpiresAt    time.Time    `json:"expiresAt,omitzero"`
-	ExpirySource ExpirySource `json:"expirySource"`
-}
-
-// ExpirySource says how a token's end is known.
-type ExpirySource string
-
-// The sources of a token's end, most trusted first.
-const (
-	// ExpiryFromGoogle is the token endpoint's refresh_token_expires_in.
-	ExpiryFromGoogle ExpirySource = "Google"
-	// ExpiryFromSecret is the Secret's refresh_token_expires_at.
-	ExpiryFromSecret ExpirySource = "Secret"
-	// ExpiryAssumed is the operator's estimate. A run never reports it.
-	ExpiryAssumed ExpirySource = "AssumedLifetime"
-	// ExpiryUnknown is a user's token with no known end.
-	ExpiryUnknown ExpirySource = "Unknown"
-	// ExpiryNever is a service account or a workload identity.
-	ExpiryNever ExpirySource = "Never"
-)
 
 // ApproveAdvice ends the message of a run that approval would let through.
 func ApproveAdvice(plan string) string {
@@ -119,21 +62,6 @@ func (r Result) marshal() []byte {
 		return r.marshal()
 	}
 	return out.Bytes()
-}
-
-// dropOne removes the last path of the longest list, if there is any.
-func (e *Examples) dropOne() bool {
-	longest := &e.Added
-	for _, list := range []*[]string{&e.Updated, &e.Deleted, &e.Skipped} {
-		if len(*list) > len(*longest) {
-			longest = list
-		}
-	}
-	if len(*longest) == 0 {
-		return false
-	}
-	*longest = (*longest)[:len(*longest)-1]
-	return true
 }
 
 // Decode reads an encoded Result. Fields from a newer release are ignored.

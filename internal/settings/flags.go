@@ -1,9 +1,6 @@
 package settings
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/spf13/pflag"
 )
 
@@ -74,53 +71,4 @@ func (r Run) Args() []string {
 		}
 	})
 	return args
-}
-
-// parsed is a flag whose value has a parser of its own.
-type parsed[T fmt.Stringer] struct {
-	value *T
-	parse func(string) (T, error)
-}
-
-func (p parsed[T]) Type() string   { return "value" }
-func (p parsed[T]) String() string { return (*p.value).String() }
-
-func (p parsed[T]) Set(text string) error {
-	value, err := p.parse(text)
-	if err == nil {
-		*p.value = value
-	}
-	return err
-}
-
-func (p DocsPolicy) String() string     { return string(p) }
-func (p ShortcutPolicy) String() string { return string(p) }
-
-func choice[T interface {
-	~string
-	fmt.Stringer
-}](value *T, options ...T) pflag.Value {
-	return parsed[T]{value, func(text string) (T, error) { return oneOf(text, options...) }}
-}
-
-// targets is the repeatable --notify flag.
-type targets []Target
-
-func (t *targets) Type() string   { return "targets" }
-func (t *targets) String() string { return strings.Join(t.GetSlice(), " ") }
-
-func (t *targets) Set(text string) error {
-	target, err := parseTarget(text)
-	if err == nil {
-		*t = append(*t, target)
-	}
-	return err
-}
-
-func (t *targets) GetSlice() []string {
-	texts := make([]string, len(*t))
-	for i, target := range *t {
-		texts[i] = target.String()
-	}
-	return texts
 }

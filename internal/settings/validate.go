@@ -2,15 +2,11 @@ package settings
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/drivesync-io/drivesync/internal/result"
 )
-
-// StateDir is the directory in the destination that holds state and trash.
-const StateDir = ".drivesync"
 
 // Validate returns the first setting that cannot be used, as InvalidSettings.
 // Globs and the bandwidth limit are rclone's to judge, when the run starts.
@@ -58,22 +54,4 @@ func (r Run) problem() string {
 		return fmt.Sprintf("The manifest %q is not inside the mirror: give a path such as manifest.json", manifest)
 	}
 	return ""
-}
-
-// PathParts splits a slash-separated path, ignoring stray slashes and ".".
-func PathParts(p string) []string {
-	return slices.DeleteFunc(strings.Split(p, "/"), func(part string) bool { return part == "" || part == "." })
-}
-
-// CleanPath writes a path in the mirror as plans do: "./a//b" becomes "a/b".
-func CleanPath(p string) string { return path.Join(PathParts(p)...) }
-
-// Requires reports whether the file at path is one of the required files.
-func (g Guards) Requires(path string) bool {
-	return slices.ContainsFunc(g.RequiredFiles, func(required string) bool { return CleanPath(required) == path })
-}
-
-func insideMirror(p string) bool {
-	parts := PathParts(p)
-	return len(parts) > 0 && !slices.Contains(parts, "..") && !slices.Contains(parts, StateDir)
 }

@@ -2,7 +2,8 @@ package volume
 
 import (
 	"bufio"
-	"encoding/json"
+	"context"
+	"crypto/md5"
 	"errors"
 	"io"
 	"io/fs"
@@ -67,40 +68,6 @@ func (v *Volume) duplicate(from, to string) error {
 	return errors.Join(v.root.Chtimes(copyOf, info.ModTime(), info.ModTime()), v.root.Rename(copyOf, to))
 }
 
-// appendLines adds values to a file of JSON lines, and flushes it. Each batch
-// starts on a new line, so a line that a kill tore spoils no other.
-func appendLines[T any](v *Volume, path string, values []T) error {
-	file, err := v.root.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, privateFile)
-	if err != nil {
-		return err
-	}
-	buffered := bufio.NewWriter(file)
-	err = buffered.WriteByte('\n')
-	for encoder := json.NewEncoder(buffered); err == nil && len(values) > 0; values = values[1:] {
-		err = encoder.Encode(values[0])
-	}
-	return errors.Join(err, buffered.Flush(), file.Sync(), file.Close())
-}
-
-// readLines returns the whole lines of a file that appendLines wrote.
-func readLines[T any](v *Volume, path string) ([]T, error) {
-	file, err := v.open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	var values []T
-	lines := bufio.NewScanner(file)
-	lines.Buffer(nil, 1<<20)
-	for lines.Scan() {
-		var value T
-		if json.Unmarshal(lines.Bytes(), &value) == nil {
-			values = append(values, value)
-		}
-	}
-	return values, lines.Err()
-}
-
 func (v *Volume) open(path string) (*os.File, error) {
 	if v.root == nil {
 		return nil, fs.ErrNotExist
@@ -140,4 +107,26 @@ func (v *Volume) move(from, to string) error {
 
 func (v *Volume) makeParent(path string) error {
 	return v.root.MkdirAll("./"+tree.Parent(path), dirMode)
+}
+
+func (v *Volume) readDir(dir string) ([]fs.FileInfo, error) {
+	file, err := v.root.Open("./" + dir)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return file.Readdir(0)
+}
+
+// Checksum reads the file at path and returns its MD5.
+func (v *Volume) Checksum(ctx context.Context, path string) (tree.Checksum, error) {
+	file, err := v.root.Open(path)
+	if err != nil {
+		return tree.Checksum{}, err
+	}
+	defer context.AfterFunc(ctx, func() { _ = file.Close() })() // A large file must not delay a stop.
+	defer func() { _ = file.Close() }()
+	sum := md5.New()
+	_, err = io.Copy(sum, file)
+	return tree.Checksum(sum.Sum(nil)), err
 }

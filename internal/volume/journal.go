@@ -1,9 +1,6 @@
 package volume
 
 import (
-	"encoding/json"
-	"unicode/utf8"
-
 	"github.com/drivesync-io/drivesync/internal/result"
 	"github.com/drivesync-io/drivesync/internal/tree"
 )
@@ -29,28 +26,3 @@ const (
 	opMkdir  op = "mkdir"
 	opRmdir  op = "rmdir"
 )
-
-// rawPath is a path that survives JSON: as a string, or, if it is not UTF-8, as
-// {"base64": "…"}.
-type rawPath string
-
-type encodedPath struct {
-	Base64 []byte `json:"base64"`
-}
-
-func (p rawPath) MarshalJSON() ([]byte, error) {
-	if utf8.ValidString(string(p)) {
-		return json.Marshal(string(p))
-	}
-	return json.Marshal(encodedPath{[]byte(p)})
-}
-
-func (p *rawPath) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, (*string)(p)) == nil {
-		return nil
-	}
-	var encoded encodedPath
-	err := json.Unmarshal(data, &encoded)
-	*p = rawPath(encoded.Base64)
-	return err
-}

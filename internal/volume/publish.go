@@ -163,24 +163,6 @@ func (p *Publisher) Close() error {
 	return appendLines(p.v, p.bin.journal(), p.unwritten)
 }
 
-// KeepNoTrash empties the trash and keeps nothing from here on. Earlier runs
-// could not be undone past this one anyway.
-func (p *Publisher) KeepNoTrash() error {
-	p.keepsTrash, p.bin = false, nil
-	bins, err := p.v.bins()
-	for _, b := range bins {
-		err = errors.Join(err, p.v.drop(b))
-	}
-	return err
-}
-
-// GiveUpTrash drops the oldest trash of an earlier run, and reports whether
-// there was any.
-func (p *Publisher) GiveUpTrash() bool {
-	bins, _ := p.v.bins()
-	return len(bins) > 0 && (p.bin == nil || bins[0].number != p.bin.number) && p.v.drop(bins[0]) == nil
-}
-
 // carryOut journals the steps, does each, and makes the result durable.
 func (p *Publisher) carryOut(steps []step, do func(i int) error) (err error) {
 	if len(steps) == 0 {

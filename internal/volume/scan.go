@@ -3,9 +3,7 @@ package volume
 import (
 	"cmp"
 	"context"
-	"crypto/md5"
 	"errors"
-	"io"
 	"io/fs"
 	"slices"
 	"sync"
@@ -91,26 +89,4 @@ func entryOf(info fs.FileInfo) tree.Entry {
 
 func stampOf(info fs.FileInfo) tree.Stamp {
 	return tree.Stamp{Size: info.Size(), ModTime: info.ModTime().UnixNano()}
-}
-
-func (v *Volume) readDir(dir string) ([]fs.FileInfo, error) {
-	file, err := v.root.Open("./" + dir)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	return file.Readdir(0)
-}
-
-// Checksum reads the file at path and returns its MD5.
-func (v *Volume) Checksum(ctx context.Context, path string) (tree.Checksum, error) {
-	file, err := v.root.Open(path)
-	if err != nil {
-		return tree.Checksum{}, err
-	}
-	defer context.AfterFunc(ctx, func() { _ = file.Close() })() // A large file must not delay a stop.
-	defer func() { _ = file.Close() }()
-	sum := md5.New()
-	_, err = io.Copy(sum, file)
-	return tree.Checksum(sum.Sum(nil)), err
 }

@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/drivesync-io/drivesync/internal/result"
 )
 
 // bin is one run's share of the trash: a directory such as 000012-20261225T093000Z.
@@ -84,35 +82,20 @@ func (v *Volume) drop(b bin) error {
 	return v.root.RemoveAll(b.dir())
 }
 
-// History lists the runs that can be undone, newest first.
-func (v *Volume) History() ([]result.HistoryEntry, error) {
-	bins, err := v.bins()
-	if err != nil {
-		return nil, v.Explain(err)
+// KeepNoTrash empties the trash and keeps nothing from here on. Earlier runs
+// could not be undone past this one anyway.
+func (p *Publisher) KeepNoTrash() error {
+	p.keepsTrash, p.bin = false, nil
+	bins, err := p.v.bins()
+	for _, b := range bins {
+		err = errors.Join(err, p.v.drop(b))
 	}
-	history := []result.HistoryEntry{}
-	for _, b := range slices.Backward(bins) {
-		steps, err := readLines[step](v, b.journal())
-		if err != nil && !absent(err) {
-			return nil, v.Explain(err)
-		}
-		if len(steps) > 0 {
-			history = append(history, summarize(b, steps))
-		}
-	}
-	return history, nil
+	return err
 }
 
-func summarize(b bin, steps []step) result.HistoryEntry {
-	var counts result.Counts
-	for _, s := range steps {
-		counts.Count(s.Action)
-		if s.Was != nil && s.Action != "" {
-			counts.Bytes += s.Was.Size
-		}
-	}
-	return result.HistoryEntry{
-		ID: b.name(), Time: b.time, TrashBytes: counts.Bytes,
-		Added: counts.Added, Updated: counts.Updated, Moved: counts.Moved, Deleted: counts.Deleted,
-	}
+// GiveUpTrash drops the oldest trash of an earlier run, and reports whether
+// there was any.
+func (p *Publisher) GiveUpTrash() bool {
+	bins, _ := p.v.bins()
+	return len(bins) > 0 && (p.bin == nil || bins[0].number != p.bin.number) && p.v.drop(bins[0]) == nil
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
@@ -39,7 +38,8 @@ func logFormatOf(cmd *cobra.Command) (*logFormat, bool) {
 	return format, ok
 }
 
-func (f *logFormat) Type() string   { return "format" }
+func (f *logFormat) Type() string { return "format" }
+
 func (f *logFormat) String() string { return string(*f) }
 
 func (f *logFormat) Set(text string) error {
@@ -61,39 +61,4 @@ func (f *logFormat) reporter() reporter {
 		return report.NewText(os.Stderr, terminal && os.Getenv("TERM") != "dumb")
 	}
 	return report.NewJSON(os.Stderr)
-}
-
-// exitError ends a command that has already said why.
-type exitError result.ExitCode
-
-func (s exitError) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
-
-// deliver hands out a result: to the file, the log and the exit status.
-func deliver(res result.Result, file string, log reporter) error {
-	writeResult(file, res)
-	log.Result(res)
-	if res.Reason != "" {
-		return exitError(res.Reason.ExitCode())
-	}
-	return nil
-}
-
-// writeResult writes in place, because a termination log is a mounted file.
-func writeResult(file string, res result.Result) {
-	if file == "" {
-		return
-	}
-	if err := os.WriteFile(file, res.Encode(), 0o644); err != nil {
-		fmt.Fprintln(os.Stderr, "Cannot write the result:", result.Printable(err.Error()))
-	}
-}
-
-// resultFileIn finds --result in arguments that could not be parsed as a whole.
-func resultFileIn(args []string) string {
-	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-	flags.ParseErrorsAllowlist.UnknownFlags = true
-	flags.Usage = func() {}
-	file := flags.String("result", "", "")
-	_ = flags.Parse(args)
-	return *file
 }

@@ -1,0 +1,64 @@
+package settings
+
+import (
+	"errors"
+	"strings"
+)
+
+// Event is something that a notification can report.
+type Event string
+
+// The events.
+const (
+	EventChanged       Event = "Changed"
+	EventSucceeded     Event = "Succeeded"
+	EventTokenExpiring Event = "TokenExpiring"
+)
+
+// Target is one receiver of notifications. Its URL is a credential, so it is
+// read from a file and never appears in an argument.
+type Target struct {
+	Events  []Event
+	URLFile string
+}
+
+func parseTarget(text string) (Target, error) {
+	events, file, _ := strings.Cut(text, "=")
+	if file == "" {
+		return Target{}, errors.New("write EVENTS=FILE, such as Changed,TokenExpiring=/path/to/file-with-the-url")
+	}
+	target := Target{URLFile: file}
+	for name := range strings.SplitSeq(events, ",") {
+		event, err := oneOf(name, EventChanged, EventSucceeded, EventTokenExpiring)
+		if err != nil {
+			return Target{}, err
+		}
+		target.Events = append(target.Events, event)
+	}
+	return target, nil
+}
+
+func (t Target) String() string { return join(t.Events, ",") + "=" + t.URLFile }
+
+// targets is the repeatable --notify flag.
+type targets []Target
+
+func (t *targets) Type() string { return "targets" }
+
+func (t *targets) String() string { return strings.Join(t.GetSlice(), " ") }
+
+func (t *targets) Set(text string) error {
+	target, err := parseTarget(text)
+	if err == nil {
+		*t = append(*t, target)
+	}
+	return err
+}
+
+func (t *targets) GetSlice() []string {
+	texts := make([]string, len(*t))
+	for i, target := range *t {
+		texts[i] = target.String()
+	}
+	return texts
+}
