@@ -7,7 +7,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"sync"
 
 	"github.com/drivesync-io/drivesync/internal/plan"
 	"github.com/drivesync-io/drivesync/internal/result"
@@ -19,15 +18,15 @@ import (
 type applier struct {
 	*run
 	publisher *volume.Publisher
+	room      *room
 	downloads *downloads
 	// undeleted is what remains of the plan's deletes.
 	undeleted []plan.Removal
 	// vacated holds the old places of the moves that are staged or published.
 	vacated []plan.Removal
 	// late holds staged files whose place is free only after the deletes.
-	late      []volume.Staged
-	madeDirs  bool
-	trashLock sync.Mutex
+	late     []volume.Staged
+	madeDirs bool
 }
 
 func (r *run) apply(ctx context.Context, standing plan.Standing) error {
@@ -45,18 +44,19 @@ func (r *run) apply(ctx context.Context, standing plan.Standing) error {
 		return r.volume.Explain(err)
 	}
 	err = a.carryOut(ctx, schedule)
-	r.left = a.downloads.remaining(len(a.undeleted))
+	a.takeStock()
 	if result.ReasonOf(err).Outcome() != result.Blocked || r.result.Changes() > 0 {
 		// However far the run came, the manifest says what the volume now holds.
-		err = cmp.Or(err, r.volume.Explain(errors.Join(a.withRoom(a.writeManifest), a.publisher.Close())))
+		err = cmp.Or(err, r.volume.Explain(errors.Join(a.room.makeFor(a.writeManifest), a.publisher.Close())))
 	}
 	return err
 }
 
 // prepare saves what a later run must know if this one is killed, and makes room.
 func (a *applier) prepare(ctx context.Context, standing plan.Standing) (plan.Schedule, error) {
-	a.publisher = a.volume.Publisher(a.ledger, a.Destination.TrashRetention > 0, a.start)
-	if err := a.expireTrash(); err != nil {
+	a.publisher = a.volume.Publisher(a.ledger, a.Destination.TrashRetention, a.start)
+	a.room = &room{volume: a.volume, publisher: a.publisher, report: a.report, reserve: a.Guards.MinFreeSpace}
+	if err := a.publisher.ExpireTrash(); err != nil {
 		return plan.Schedule{}, err
 	}
 	staged, err := a.volume.Sweep(a.plan.Writes)
@@ -66,18 +66,12 @@ func (a *applier) prepare(ctx context.Context, standing plan.Standing) (plan.Sch
 	if err := a.saveStanding(ctx, standing); err != nil {
 		return plan.Schedule{}, err
 	}
-	if a.downloads, err = newDownloads(ctx, a, staged); err != nil {
+	a.downloads = &downloads{plan: a.plan, drive: a.drive, volume: a.volume, room: a.room, report: a.report, earlier: staged}
+	if err := a.downloads.begin(ctx); err != nil {
 		return plan.Schedule{}, err
 	}
-	// A required file that Drive refuses must be found before anything is published.
-	first := 0
-	for i, w := range a.plan.Writes {
-		if a.Guards.Requires(w.Path) {
-			a.plan.Writes[first], a.plan.Writes[i] = w, a.plan.Writes[first]
-			first++
-		}
-	}
-	return a.makeRoom(staged)
+	a.plan.PutRequiredFirst(a.Guards)
+	return a.room.fit(a.plan, staged)
 }
 
 func (a *applier) saveStanding(ctx context.Context, standing plan.Standing) error {
@@ -89,14 +83,19 @@ func (a *applier) saveStanding(ctx context.Context, standing plan.Standing) erro
 	case unchanged:
 		return nil
 	default:
-		return a.withRoom(func() error { return a.volume.SaveState(a.state) })
+		return a.saveState()
 	}
+}
+
+func (a *applier) saveState() error {
+	return a.room.makeFor(func() error { return a.volume.SaveState(a.state) })
 }
 
 func (a *applier) carryOut(ctx context.Context, schedule plan.Schedule) error {
 	a.report.Working(a.downloads.progress)
 	if schedule.Tight {
-		if err := a.downloads.probe(ctx, a.plan.Writes); err != nil {
+		// A run that keeps no trash must not start on what it cannot finish.
+		if err := cmp.Or(a.downloads.probe(ctx, a.Guards), a.plan.CheckSource(a.Guards)); err != nil {
 			return err
 		}
 	}
@@ -106,7 +105,7 @@ func (a *applier) carryOut(ctx context.Context, schedule plan.Schedule) error {
 				return err
 			}
 		}
-		staged, stopped := a.downloads.stage(ctx, batch.Writes)
+		staged, stopped := a.stage(ctx, batch.Writes)
 		if transfer.OutOfSpace(stopped) {
 			staged, stopped = nil, a.squeeze(ctx, batch.Writes, staged, stopped)
 		}
@@ -119,4 +118,28 @@ func (a *applier) carryOut(ctx context.Context, schedule plan.Schedule) error {
 		return cmp.Or(blocked, a.downloads.failure())
 	}
 	return cmp.Or(a.finish(ctx), a.downloads.failure())
+}
+
+// stage downloads writes. It returns those to publish, and an error if the run
+// cannot go on: what the downloads show of Drive can overturn the plan.
+func (a *applier) stage(ctx context.Context, writes []plan.Write) ([]volume.Staged, error) {
+	failed, refused := len(a.downloads.failed), len(a.downloads.refused)
+	staged, err := a.downloads.stage(ctx, writes)
+	if transfer.OutOfSpace(err) {
+		return staged, err
+	}
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return nil, ctx.Err()
+	}
+	if len(a.downloads.refused) > refused && a.result.Changes() == 0 {
+		if blocked := a.plan.CheckSource(a.Guards); blocked != nil {
+			return nil, blocked
+		}
+	}
+	if len(a.downloads.failed) > failed {
+		if gone := a.drive.CheckRoot(ctx, a.tree); result.ReasonOf(gone) == result.SourceNotFound {
+			return nil, gone
+		}
+	}
+	return staged, err
 }

@@ -9,14 +9,28 @@ import (
 	"github.com/drivesync-io/drivesync/internal/result"
 	"github.com/drivesync-io/drivesync/internal/source"
 	"github.com/drivesync-io/drivesync/internal/transfer"
+	"github.com/drivesync-io/drivesync/internal/tree"
 )
 
 // outageAfter downloads that fail in a row for want of Drive end the run.
 const outageAfter = 32
 
+// failure is a download that the next run tries again.
 type failure struct {
 	plan.Write
 	err error
+}
+
+// forWantOfDrive reports whether the failure says nothing about its file.
+func (f failure) forWantOfDrive() bool {
+	reason := result.ReasonOf(f.err)
+	return reason == result.DriveUnreachable || reason == result.RateLimited
+}
+
+// refusal is a download that Drive refuses for good.
+type refusal struct {
+	item *tree.Item
+	why  string
 }
 
 // fail files a write's error. It returns it if other writes would meet it too.
@@ -24,52 +38,43 @@ func (d *downloads) fail(w plan.Write, err error) error {
 	if transfer.OutOfSpace(err) {
 		return err
 	}
-	err = transfer.Cause(err)
-	if why := source.WhyRefused(err); why != "" {
+	f := failure{w, transfer.Cause(err)}
+	if why := source.WhyRefused(f.err); why != "" {
 		d.plan.Skip(w, why)
-		d.tree.Refuse(w.Item, why)
-		d.filesLeft, d.treeUnsaved = d.filesLeft-1, true
+		d.refused, d.filesLeft = append(d.refused, refusal{w.Item, why}), d.filesLeft-1
 		return nil
 	}
-	switch reason := result.ReasonOf(err); {
-	case reason.ExitCode() == result.ExitNeedsPerson:
-		return err
-	case reason == result.DriveUnreachable, reason == result.RateLimited:
-		if d.inARow++; d.inARow >= outageAfter {
-			return err
-		}
-	default:
-		// The file may have changed or gone since it was listed.
-		d.suspects[w.Item.ID] = true
+	if f.forWantOfDrive() {
+		d.inARow++
 	}
-	d.failures = append(d.failures, failure{w, err})
-	if w.HasOldCopy() {
-		d.result.Stale++
+	if d.inARow >= outageAfter || result.ReasonOf(f.err).ExitCode() == result.ExitNeedsPerson {
+		return f.err
 	}
-	d.report.Warn(fmt.Sprintf("Could not download %s: %s", result.Printable(w.Path), result.Printable(err.Error())))
+	d.failed = append(d.failed, f)
+	d.report.Warn(fmt.Sprintf("Could not download %s: %s", result.Printable(w.Path), result.Printable(f.err.Error())))
 	return nil
 }
 
 // failure is the run's error for the downloads that failed, or nil.
 func (d *downloads) failure() error {
-	if len(d.failures) == 0 {
+	if len(d.failed) == 0 {
 		return nil
 	}
-	slices.SortFunc(d.failures, func(a, b failure) int { return strings.Compare(a.Path, b.Path) })
-	paths, reason := make([]string, len(d.failures)), result.RateLimited
-	for i, f := range d.failures {
+	slices.SortFunc(d.failed, func(a, b failure) int { return strings.Compare(a.Path, b.Path) })
+	paths, reason := make([]string, len(d.failed)), result.RateLimited
+	for i, f := range d.failed {
 		paths[i] = f.Path
 		if result.ReasonOf(f.err) != result.RateLimited {
 			reason = result.TransferFailed
 		}
 	}
 	return result.Errorf(reason, "%s could not be downloaded (%s): %s. Old copies stay, and the next run tries again.",
-		result.Plural(len(paths), "file"), result.List(paths), strings.TrimSuffix(result.Printable(d.failures[0].err.Error()), "."))
+		result.Plural(len(paths), "file"), result.List(paths), strings.TrimSuffix(result.Printable(d.failed[0].err.Error()), "."))
 }
 
 // missing counts the failed downloads that have no old copy to stand in.
 func (d *downloads) missing() (n int) {
-	for _, f := range d.failures {
+	for _, f := range d.failed {
 		if !f.HasOldCopy() {
 			n++
 		}
@@ -77,20 +82,27 @@ func (d *downloads) missing() (n int) {
 	return n
 }
 
-func (d *downloads) progress() string {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return fmt.Sprintf("Downloading: %s (%s) left", result.Plural(d.filesLeft, "file"), result.Size(d.bytes-d.received()))
-}
+// takeStock notes what the downloads left undone, for the result and the next run.
+func (a *applier) takeStock() {
+	d := a.downloads
+	a.result.Stale += int64(len(d.failed) - d.missing())
+	for _, r := range d.refused {
+		a.tree.Refuse(r.item, r.why)
+	}
+	// These files may have changed or gone since they were listed.
+	suspects := map[string]bool{}
+	for _, f := range d.failed {
+		if !f.forWantOfDrive() {
+			suspects[f.Item.ID] = true
+		}
+	}
+	source.Relist(a.tree, a.tree.Holders(suspects)...)
+	a.treeUnsaved = a.treeUnsaved || len(d.refused)+len(suspects) > 0
 
-// remaining says what is left, or "" if this run got no further than the last.
-func (d *downloads) remaining(deletes int) string {
-	if !d.fetcher.Advanced() && d.result.Changes() == 0 {
-		return ""
+	if d.fetcher.Advanced() || a.result.Changes() > 0 {
+		a.left = d.left() + " left to download"
+		if len(a.undeleted) > 0 {
+			a.left += fmt.Sprintf(", and %d to delete", len(a.undeleted))
+		}
 	}
-	text := fmt.Sprintf("%s (%s) left to download", result.Plural(d.filesLeft, "file"), result.Size(d.bytes-d.received()))
-	if deletes > 0 {
-		text += fmt.Sprintf(", and %d to delete", deletes)
-	}
-	return text
 }

@@ -60,7 +60,7 @@ func (a *applier) finish(ctx context.Context) error {
 		return nil
 	}
 	a.state.Approved, a.state.Moving = nil, nil
-	return a.volume.Explain(a.withRoom(func() error { return a.volume.SaveState(a.state) }))
+	return a.volume.Explain(a.saveState())
 }
 
 func (a *applier) makeEarlyDirs() error {
@@ -78,7 +78,7 @@ func (a *applier) makeDirs(late bool) error {
 			dirs = append(dirs, dir.Path)
 		}
 	}
-	return a.volume.Explain(a.withRoom(func() error { return a.publisher.MakeDirs(dirs) }))
+	return a.volume.Explain(a.room.makeFor(func() error { return a.publisher.MakeDirs(dirs) }))
 }
 
 func (a *applier) put(files []volume.Staged) error {

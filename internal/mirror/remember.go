@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"github.com/drivesync-io/drivesync/internal/result"
-	"github.com/drivesync-io/drivesync/internal/source"
 )
 
 // remember saves the caches, whatever the outcome. The old ones stay true if
@@ -18,7 +17,7 @@ func (r *run) remember() {
 		r.tree.Feed, r.treeUnsaved = "", true
 	}
 	var err error
-	if source.Relist(r.tree, r.tree.Holders(r.suspects)...); r.treeUnsaved || len(r.suspects) > 0 {
+	if r.treeUnsaved {
 		err = r.volume.SaveTree(r.tree)
 	}
 	if r.want != nil && r.ledgerUnsaved {

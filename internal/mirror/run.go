@@ -47,8 +47,6 @@ type run struct {
 	// applying is set once the plan has passed the guards.
 	applying bool
 
-	// suspects holds the IDs of items whose download disagreed with the listing.
-	suspects                   map[string]bool
 	treeUnsaved, ledgerUnsaved bool
 	// left says what remains, if this run got somewhere that the next can go on from.
 	left string
@@ -57,7 +55,7 @@ type run struct {
 // Run makes the destination equal to the Drive folder, or says why it did not.
 // Cancelling ctx stops it at the next safe point.
 func Run(ctx context.Context, s settings.Run, report Reporter) result.Result {
-	r := &run{Run: s, report: report, start: time.Now(), suspects: map[string]bool{}}
+	r := &run{Run: s, report: report, start: time.Now()}
 	timed, cancel := context.WithTimeout(ctx, s.Timeout)
 	defer cancel()
 

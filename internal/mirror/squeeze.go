@@ -3,10 +3,7 @@ package mirror
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
-	"syscall"
 
 	"github.com/drivesync-io/drivesync/internal/plan"
 	"github.com/drivesync-io/drivesync/internal/result"
@@ -19,31 +16,31 @@ import (
 // time, and does the deletes when it needs their space.
 func (a *applier) squeeze(ctx context.Context, writes []plan.Write, staged []volume.Staged, cause error) error {
 	if len(a.undeleted) == 0 && !slices.ContainsFunc(writes, plan.Write.HasOldCopy) || a.plan.CheckSource(a.Guards) != nil {
-		return a.full(cause)
+		return a.room.exhausted(cause)
 	}
 	settled := map[string]bool{}
 	for _, file := range staged {
 		settled[file.Path] = true
 	}
-	for _, f := range a.downloads.failures {
+	for _, f := range a.downloads.failed {
 		settled[f.Path] = true
 	}
-	if err := cmp.Or(a.keepNoTrash(), a.publish(staged)); err != nil {
+	if err := cmp.Or(a.room.keepNoTrash(), a.publish(staged)); err != nil {
 		return err
 	}
 	for _, w := range writes {
 		if settled[w.Path] {
 			continue
 		}
-		staged, stopped := a.downloads.stage(ctx, []plan.Write{w})
+		staged, stopped := a.stage(ctx, []plan.Write{w})
 		if transfer.OutOfSpace(stopped) && len(a.undeleted) > 0 {
 			if err := a.deleteEarly(ctx); err != nil {
 				return err
 			}
-			staged, stopped = a.downloads.stage(ctx, []plan.Write{w})
+			staged, stopped = a.stage(ctx, []plan.Write{w})
 		}
 		if transfer.OutOfSpace(stopped) {
-			return a.full(stopped)
+			return a.room.exhausted(stopped)
 		}
 		if err := cmp.Or(a.publish(staged), stopped); err != nil {
 			return err
@@ -61,20 +58,18 @@ func (a *applier) deleteEarly(ctx context.Context) error {
 	return a.remove(ctx, &a.undeleted, result.Delete)
 }
 
-var errBelowReserve = fmt.Errorf("below the reserve: %w", syscall.ENOSPC)
-
-func (a *applier) belowReserve() bool {
-	space, err := a.volume.Space()
-	return err == nil && space.Free < a.Guards.MinFreeSpace.Of(space.Capacity)
-}
-
-// full gives up for lack of space, and leaves what there is to the volume's readers.
-func (a *applier) full(err error) error {
-	defer func() { _, _ = a.volume.Sweep(nil) }()
-	if !errors.Is(err, errBelowReserve) {
-		return a.volume.Explain(errors.Join(syscall.ENOSPC, err))
+// evenWhenFull does work with, as a last resort, the space of the plan's deletes.
+// Else a volume without one free block could never be relieved from Drive.
+func (a *applier) evenWhenFull(ctx context.Context, work func() error) error {
+	err := a.room.makeFor(work)
+	if !transfer.OutOfSpace(err) || len(a.undeleted) == 0 {
+		return err
 	}
-	space, _ := a.volume.Space()
-	return result.Errorf(result.DestinationFull, "The exports would leave less than the %s that minFreeSpace keeps, of %s. Enlarge the volume, or exclude files.",
-		result.Size(a.Guards.MinFreeSpace.Of(space.Capacity)), result.Size(space.Capacity))
+	if err := a.room.keepNoTrash(); err != nil {
+		return err
+	}
+	if err := a.remove(ctx, &a.undeleted, result.Delete); err != nil {
+		return err
+	}
+	return work()
 }

@@ -29,8 +29,8 @@ func Undo(ctx context.Context, dir string, report Reporter) result.Result {
 
 func undo(ctx context.Context, dir string, done func(result.Change)) (time.Time, error) {
 	// A mistyped directory must not be created and claimed.
-	if history, err := History(dir); err != nil || len(history) == 0 {
-		return time.Time{}, cmp.Or(err, volume.NothingToUndo(dir))
+	if !volume.MayHaveTrash(dir) {
+		return time.Time{}, volume.NothingToUndo(dir)
 	}
 	v, err := volume.Open(ctx, dir)
 	if err != nil {

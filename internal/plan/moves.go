@@ -39,7 +39,8 @@ func pairMoves(writes []Write, going []Removal, ledger tree.Ledger) []Removal {
 		for ; w.From.Path == "" && len(candidates) > 0; candidates = candidates[1:] {
 			if old := going[candidates[0]]; !moved[old.Path] {
 				moved[old.Path] = true
-				w.From, w.Fetch = old, !ledger[old.Path].Holds(w.Item)
+				record := ledger[old.Path]
+				w.From, w.Fetch, w.MD5 = old, !record.Holds(w.Item), record.MD5
 			}
 		}
 		return candidates

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/drivesync-io/drivesync/internal/result"
+	"github.com/drivesync-io/drivesync/internal/settings"
 	"github.com/drivesync-io/drivesync/internal/tree"
 )
 
@@ -159,4 +160,16 @@ func (p *Plan) Touched(disk tree.Disk) []string {
 	}
 	slices.Sort(dirs)
 	return slices.Compact(dirs)
+}
+
+// PutRequiredFirst reorders the writes, so that a required file that Drive
+// refuses is found before anything is published.
+func (p *Plan) PutRequiredFirst(guards settings.Guards) {
+	first := 0
+	for i, w := range p.Writes {
+		if guards.Requires(w.Path) {
+			p.Writes[first], p.Writes[i] = w, p.Writes[first]
+			first++
+		}
+	}
 }

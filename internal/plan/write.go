@@ -12,8 +12,9 @@ type Write struct {
 	Replaces tree.Entry
 	// From is the old place of a moved file.
 	From Removal
-	// Fetch is false when From has the content.
+	// Fetch is false when From has the content, whose checksum is then MD5.
 	Fetch bool
+	MD5   tree.Checksum
 	// Late is set when the path is free only after the deletes.
 	Late bool
 }

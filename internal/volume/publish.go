@@ -19,17 +19,17 @@ type Publisher struct {
 	v      *Volume
 	ledger tree.Ledger
 	now    time.Time
-	// keepsTrash is false when nothing is kept, and so nothing can be undone.
-	keepsTrash bool
-	bin        *bin
+	// retention is zero when nothing is kept, and so nothing can be undone.
+	retention time.Duration
+	bin       *bin
 	// unwritten holds steps on directories until a file changes, so that a run
 	// that only makes an empty folder does not enter the history.
 	unwritten []step
 }
 
 // Publisher starts a run's changes.
-func (v *Volume) Publisher(ledger tree.Ledger, keepsTrash bool, now time.Time) *Publisher {
-	return &Publisher{v: v, ledger: ledger, keepsTrash: keepsTrash, now: now}
+func (v *Volume) Publisher(ledger tree.Ledger, retention time.Duration, now time.Time) *Publisher {
+	return &Publisher{v: v, ledger: ledger, retention: retention, now: now}
 }
 
 // Put renames staged files into place, and calls done after each.
@@ -168,7 +168,7 @@ func (p *Publisher) carryOut(steps []step, do func(i int) error) (err error) {
 	if len(steps) == 0 {
 		return nil
 	}
-	if p.keepsTrash {
+	if p.retention > 0 {
 		if p.bin == nil {
 			if p.bin, err = p.v.newBin(p.now); err != nil {
 				return err

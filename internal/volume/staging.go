@@ -107,14 +107,14 @@ func (v *Volume) Seal(w plan.Write, sum tree.Checksum) (Staged, error) {
 }
 
 // StageMove stages w from the file that it moves, which stays where it is.
-func (v *Volume) StageMove(w plan.Write, sum tree.Checksum) (Staged, error) {
+func (v *Volume) StageMove(w plan.Write) (Staged, error) {
 	if err := v.duplicate(w.From.Path, stagingPath(w)); err != nil {
 		return Staged{}, err
 	}
 	if !w.From.DatedAs(w.Item) {
 		_ = v.root.Chtimes(stagingPath(w), w.Item.ModTime(), w.Item.ModTime()) // Only its owner may.
 	}
-	return v.staged(w, sum)
+	return v.staged(w, w.MD5)
 }
 
 // Unstage gives back the space of what is staged for w.

@@ -62,30 +62,26 @@ func (v *Volume) newBin(now time.Time) (*bin, error) {
 	return b, v.root.MkdirAll(b.dir(), privateDir)
 }
 
-// Expire drops the trash of runs that ended before cutoff.
-func (v *Volume) Expire(cutoff time.Time) error {
-	bins, err := v.bins()
+// ExpireTrash drops the trash of runs that ended longer ago than the retention.
+func (p *Publisher) ExpireTrash() error {
+	if p.retention == 0 {
+		return p.KeepNoTrash()
+	}
+	cutoff := p.now.Add(-p.retention)
+	bins, err := p.v.bins()
 	for _, b := range bins {
-		if info, statErr := v.root.Lstat(b.journal()); b.time.After(cutoff) || statErr == nil && info.ModTime().After(cutoff) {
+		if info, statErr := p.v.root.Lstat(b.journal()); b.time.After(cutoff) || statErr == nil && info.ModTime().After(cutoff) {
 			break
 		}
-		err = errors.Join(err, v.drop(b))
+		err = errors.Join(err, p.v.drop(b))
 	}
 	return err
-}
-
-// drop removes the journal first, so that half a bin is never undone.
-func (v *Volume) drop(b bin) error {
-	if err := v.root.RemoveAll(b.journal()); err != nil {
-		return err
-	}
-	return v.root.RemoveAll(b.dir())
 }
 
 // KeepNoTrash empties the trash and keeps nothing from here on. Earlier runs
 // could not be undone past this one anyway.
 func (p *Publisher) KeepNoTrash() error {
-	p.keepsTrash, p.bin = false, nil
+	p.retention, p.bin = 0, nil
 	bins, err := p.v.bins()
 	for _, b := range bins {
 		err = errors.Join(err, p.v.drop(b))
@@ -98,4 +94,12 @@ func (p *Publisher) KeepNoTrash() error {
 func (p *Publisher) GiveUpTrash() bool {
 	bins, _ := p.v.bins()
 	return len(bins) > 0 && (p.bin == nil || bins[0].number != p.bin.number) && p.v.drop(bins[0]) == nil
+}
+
+// drop removes the journal first, so that half a bin is never undone.
+func (v *Volume) drop(b bin) error {
+	if err := v.root.RemoveAll(b.journal()); err != nil {
+		return err
+	}
+	return v.root.RemoveAll(b.dir())
 }

@@ -3,6 +3,8 @@ package volume
 import (
 	"errors"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -57,6 +59,12 @@ func (v *Volume) lastRun() (bin, []step, error) {
 		}
 	}
 	return bin{}, nil, NothingToUndo(v.dir)
+}
+
+// MayHaveTrash is false for a directory that has none for certain.
+func MayHaveTrash(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, trashDir))
+	return !absent(err)
 }
 
 // NothingToUndo is the error for a mirror whose trash holds no run.

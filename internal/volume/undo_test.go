@@ -58,7 +58,7 @@ func TestUndoWorksWhereverTheRunOrTheUndoWasKilled(t *testing.T) {
 			before := contents(t, v)
 
 			killedAfter(runKill, func(changed func()) {
-				p, put := v.Publisher(tree.Ledger{}, true, time.Now()), func(Staged) { changed() }
+				p, put := v.Publisher(tree.Ledger{}, time.Hour, time.Now()), func(Staged) { changed() }
 				must(t, p.MakeDirs([]string{"d"}))
 				must(t, p.Put([]Staged{stage(t, v, "d/added", tree.Absent), stage(t, v, "edited", tree.File)}, put))
 				must(t, p.Remove([]plan.Removal{{Path: "becomes a folder"}, {Path: "latin-1 \xe9"}}, result.Delete, func(plan.Removal) { changed() }))
@@ -79,11 +79,11 @@ func TestUndoWorksWhereverTheRunOrTheUndoWasKilled(t *testing.T) {
 func TestExpireDropsOnlyOldRuns(t *testing.T) {
 	v, now := open(t, t.TempDir()), time.Now()
 	for _, age := range []time.Duration{3 * time.Hour, time.Hour} {
-		p := v.Publisher(tree.Ledger{}, true, now.Add(-age))
+		p := v.Publisher(tree.Ledger{}, time.Hour, now.Add(-age))
 		must(t, p.Put([]Staged{stage(t, v, age.String(), tree.Absent)}, func(Staged) {}))
 		must(t, v.root.Chtimes(p.bin.journal(), now.Add(-age), now.Add(-age)))
 	}
-	must(t, v.Expire(now.Add(-2*time.Hour)))
+	must(t, v.Publisher(tree.Ledger{}, 2*time.Hour, now).ExpireTrash())
 	if history, err := v.History(); err != nil || len(history) != 1 || now.Sub(history[0].Time) > 2*time.Hour {
 		t.Errorf("got %+v, %v", history, err)
 	}
