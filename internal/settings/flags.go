@@ -1,6 +1,8 @@
 package settings
 
 import (
+	"sync"
+
 	"github.com/spf13/pflag"
 )
 
@@ -52,17 +54,12 @@ func (r *Run) Bind(f *pflag.FlagSet) {
 // Args returns the flags that turn the defaults into r. Each is one
 // "--name=value" word, so that no value can be taken for a flag.
 func (r Run) Args() []string {
-	var given, standard pflag.FlagSet
-	defaults := Defaults()
-	r.Bind(&given)
-	defaults.Bind(&standard)
-
 	var args []string
-	given.VisitAll(func(flag *pflag.Flag) {
-		if flag.Value.String() == standard.Lookup(flag.Name).Value.String() {
+	r.flags().VisitAll(func(flag *pflag.Flag) {
+		if flag.DefValue == defaultFlags().Lookup(flag.Name).DefValue {
 			return
 		}
-		values := []string{flag.Value.String()}
+		values := []string{flag.DefValue}
 		if list, ok := flag.Value.(interface{ GetSlice() []string }); ok {
 			values = list.GetSlice()
 		}
@@ -72,3 +69,13 @@ func (r Run) Args() []string {
 	})
 	return args
 }
+
+// flags holds r's values as text, in each flag's DefValue.
+func (r Run) flags() *pflag.FlagSet {
+	var f pflag.FlagSet
+	r.Bind(&f)
+	return &f
+}
+
+// defaultFlags is made once, since the operator calls Args in every pass.
+var defaultFlags = sync.OnceValue(Defaults().flags)
