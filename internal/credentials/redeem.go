@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -76,6 +77,12 @@ func (r reply) says(words string) bool {
 	return strings.Contains(strings.ToLower(r.Subtype+" "+r.Description), words)
 }
 
+// outage reports a fault of Google's own, which it can also send with status 400.
+func (r reply) outage() bool {
+	names := []string{"internal_failure", "server_error", "temporarily_unavailable"}
+	return r.status >= http.StatusInternalServerError || slices.Contains(names, r.Error) || slices.Contains(names, r.Description)
+}
+
 // redeem asks for an access token, and asks again after a passing fault.
 func redeem(ctx context.Context, client *http.Client, g grant) (reply, error) {
 	pauses := &backoff.ExponentialBackOff{InitialInterval: firstPause, RandomizationFactor: 0.2, Multiplier: 2, MaxInterval: time.Minute}
@@ -122,7 +129,7 @@ func attempt(ctx context.Context, client *http.Client, g grant) (reply, error) {
 		return r, nil
 	case r.status == http.StatusTooManyRequests, r.Error == "rate_limit_exceeded":
 		return reply{}, result.Errorf(result.RateLimited, "%s is limiting sign-ins (HTTP %d). The next run will try again; if this lasts, sync less often.", host, r.status)
-	case r.status >= http.StatusInternalServerError:
+	case r.outage():
 		return reply{}, result.Errorf(result.DriveUnreachable, "%s answered HTTP %d to %d attempts to sign in. The next run will try again.", host, r.status, attempts)
 	default:
 		return reply{}, g.refusal(r)

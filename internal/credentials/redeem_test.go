@@ -59,15 +59,17 @@ func TestPassingFaultsAreRetriedWithinBounds(t *testing.T) {
 		reason result.Reason
 		words  string
 	}{
-		"outage":         {page(503, `{"error":"internal_failure"}`), result.DriveUnreachable, "HTTP 503"},
-		"rate limit":     {page(429, ""), result.RateLimited, "HTTP 429"},
-		"a proxy's page": {page(403, "<html>"+sampleToken), result.DriveUnreachable, "not Google's"},
-		"an echo":        {page(400, `{"error":"`+sampleToken+`"}`), result.DriveUnreachable, "not Google's"},
-		"captive portal": {page(200, "<html>"), result.DriveUnreachable, "not Google's"},
-		"redirect":       {page(307, ""), result.DriveUnreachable, "HTTP 307"},
-		"reset":          {failure(io.ErrUnexpectedEOF), result.DriveUnreachable, "Cannot reach oauth2.googleapis.com"},
-		"DNS":            {failure(&net.DNSError{Name: "oauth2.googleapis.com"}), result.DriveUnreachable, "DNS lookup of oauth2.googleapis.com"},
-		"silence":        {hang, result.DriveUnreachable, "Cannot reach"},
+		"outage":                    {page(503, `{"error":"internal_failure"}`), result.DriveUnreachable, "HTTP 503"},
+		"outage as a 400":           {page(400, `{"error":"internal_failure"}`), result.DriveUnreachable, "HTTP 400"},
+		"outage in the description": {page(400, `{"error":"invalid_request","error_description":"temporarily_unavailable"}`), result.DriveUnreachable, "HTTP 400"},
+		"rate limit":                {page(429, ""), result.RateLimited, "HTTP 429"},
+		"a proxy's page":            {page(403, "<html>"+sampleToken), result.DriveUnreachable, "not Google's"},
+		"an echo":                   {page(400, `{"error":"`+sampleToken+`"}`), result.DriveUnreachable, "not Google's"},
+		"captive portal":            {page(200, "<html>"), result.DriveUnreachable, "not Google's"},
+		"redirect":                  {page(307, ""), result.DriveUnreachable, "HTTP 307"},
+		"reset":                     {failure(io.ErrUnexpectedEOF), result.DriveUnreachable, "Cannot reach oauth2.googleapis.com"},
+		"DNS":                       {failure(&net.DNSError{Name: "oauth2.googleapis.com"}), result.DriveUnreachable, "DNS lookup of oauth2.googleapis.com"},
+		"silence":                   {hang, result.DriveUnreachable, "Cannot reach"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
