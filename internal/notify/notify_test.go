@@ -193,3 +193,18 @@ func TestFailuresSayWhyAndHideTheURL(t *testing.T) {
 		})
 	}
 }
+
+func TestGoogleChatGetsOnlyTheText(t *testing.T) {
+	var body []byte
+	synctest.Test(t, func(t *testing.T) {
+		m := newMirror(t, "https://chat.googleapis.com/v1/spaces/A/messages?key=HIDDEN", succeeded)
+		m.fault = func(r *http.Request) error {
+			body, _ = io.ReadAll(r.Body)
+			return io.EOF
+		}
+		m.run(Run{Result: result.Result{Outcome: result.Synced}})
+	})
+	if want := "{\"text\":\"DriveSync `web/site` is up to date: 0 files.\"}"; string(body) != want {
+		t.Errorf("got %s, want %s", body, want)
+	}
+}

@@ -2,6 +2,7 @@ package notify
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -45,6 +46,15 @@ func newPayload(event settings.Event, name string, run Run, token result.Token) 
 			subject, ends, token.ExpiresAt.UTC().Format("2 January 2006 at 15:04 UTC"))
 	}
 	return p
+}
+
+// encode returns the body to post to host.
+func (p Payload) encode(host string) ([]byte, error) {
+	// Google Chat refuses a message with any field that it does not know.
+	if strings.EqualFold(host, "chat.googleapis.com") {
+		return json.Marshal(map[string]string{"text": p.Text})
+	}
+	return json.Marshal(p)
 }
 
 func changes(r result.Result) string {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/tls"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -34,7 +33,7 @@ func post(ctx context.Context, client *http.Client, urlFile string, payload Payl
 	if err != nil {
 		return err
 	}
-	body, err := json.Marshal(payload)
+	body, err := payload.encode(address.Hostname())
 	if err != nil {
 		return err
 	}
@@ -44,7 +43,7 @@ func post(ctx context.Context, client *http.Client, urlFile string, payload Payl
 
 	ctx, cancel := context.WithTimeout(ctx, postTimeout)
 	defer cancel()
-	_, err = backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, send(ctx, &direct, address, body) },
+	_, err = backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, send(ctx, &direct, address.String(), body) },
 		backoff.WithBackOff(backoff.NewConstantBackOff(retryPause)), backoff.WithMaxTries(attempts))
 	if errors.Is(err, context.DeadlineExceeded) {
 		return errors.New("the receiver did not answer in time")
@@ -78,21 +77,21 @@ func send(ctx context.Context, client *http.Client, address string, body []byte)
 
 var errNotURL = errors.New("the file does not hold one URL that starts with https:// or http://")
 
-func readURL(path string) (string, error) {
+func readURL(path string) (*url.URL, error) {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", errors.New("the file does not exist; in a cluster, check the Secret and key of urlSecretRef")
+		return nil, errors.New("the file does not exist; in a cluster, check the Secret and key of urlSecretRef")
 	} else if err != nil {
-		return "", err
+		return nil, err
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, maxURLSize))
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	address := credentials.Unwrap(data)
-	if u, err := url.Parse(address); err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http" {
-		return "", errNotURL
+	address, err := url.Parse(credentials.Unwrap(data))
+	if err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http" {
+		return nil, errNotURL
 	}
 	return address, nil
 }
