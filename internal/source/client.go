@@ -22,6 +22,8 @@ import (
 	"github.com/drivesync-io/drivesync/internal/tree"
 )
 
+const apiHost = "www.googleapis.com"
+
 // Tokens supplies access tokens.
 type Tokens interface {
 	AccessToken(ctx context.Context) (string, error)
@@ -100,7 +102,8 @@ func (s *signer) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
 	request.Header.Set("Authorization", "Bearer "+token)
 	response, err := s.next.RoundTrip(request)
-	if err == nil && response.StatusCode == http.StatusUnauthorized {
+	// An export link's 401 can be about the Doc alone.
+	if err == nil && response.StatusCode == http.StatusUnauthorized && request.URL.Host == apiHost {
 		s.tokens.Reject(token)
 	}
 	return response, err

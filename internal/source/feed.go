@@ -57,7 +57,7 @@ func (d *Drive) readFeed(ctx context.Context, t *tree.Tree) (news, error) {
 	for range max(minFeedPages, len(t.Folders)/groupSize) {
 		page, err := call(ctx, d, costList, func() (*drive.ChangeList, error) {
 			request := d.api.Changes.List(position).Context(ctx).PageSize(pageSize).
-				Fields("nextPageToken,newStartPageToken,changes(changeType,driveId,fileId,file(parents))").
+				Fields("nextPageToken,newStartPageToken,changes(driveId,fileId,file(parents))").
 				IncludeRemoved(true).IncludeCorpusRemovals(true).SupportsAllDrives(true).IncludeItemsFromAllDrives(true)
 			if t.SharedDrive != "" {
 				request.DriveId(t.SharedDrive)

@@ -16,8 +16,8 @@ import (
 const itemFields = "id,name,mimeType,size,md5Checksum,modifiedTime,createdTime,parents,spaces,resourceKey," +
 	"shortcutDetails,exportLinks,capabilities(canDownload,canListChildren)"
 
-// usualFormats are the exports of each of Google's types. Drive's own list is
-// used when it gives one; this names an item whose export is withheld.
+// usualFormats holds the types of Google's that are exported. An item's links
+// decide its format; these lists name one whose links are withheld.
 var usualFormats = map[string][]string{
 	"document":     {"docx", "odt", "rtf", "pdf", "txt", "html", "zip", "epub", "md"},
 	"spreadsheet":  {"xlsx", "ods", "pdf", "zip", "csv", "tsv"},

@@ -50,7 +50,7 @@ func trustsFeed(t *tree.Tree, interval time.Duration, now time.Time) bool {
 	}
 }
 
-// small reports whether one query lists the whole tree.
+// small reports whether listing the whole tree is cheap enough for every run.
 func small(t *tree.Tree) bool { return len(t.Folders) <= groupSize }
 
 var errFeedInDoubt = errors.New("the change feed cannot be relied on")
@@ -112,9 +112,10 @@ func (d *Drive) listEverything(ctx context.Context, t *tree.Tree, now time.Time)
 	if err != nil {
 		return err
 	}
-	d.home, t.Home, t.Strays = start.DriveId, start.DriveId, false
+	d.home, t.Home, t.SharedDrive, t.Strays = start.DriveId, start.DriveId, "", false
 	// The position is taken first, so that an edit during the listing is not lost.
-	if t.SharedDrive = ""; len(t.Folders) == 0 || !small(t) || start.DriveId != "" {
+	// A tree known to be small needs none, except to show membership of its drive.
+	if len(t.Folders) == 0 || !small(t) || start.DriveId != "" {
 		t.Feed, t.SharedDrive = d.startFeed(ctx, start.DriveId)
 	}
 	root := itemOf(start, d.Source)

@@ -2,7 +2,6 @@ package source
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -99,10 +98,4 @@ func (d *Drive) list(ctx context.Context, sharedDrive string, folders []*tree.It
 		children[id] = slices.Clone(slices.CompactFunc(items, func(a, b tree.Item) bool { return a.OwnID() == b.OwnID() }))
 	}
 	return children, err
-}
-
-// groupFailed reports whether listing the folders one by one may still work.
-func groupFailed(err error) bool {
-	_, refused := errors.AsType[*denial](err)
-	return refused || result.ReasonOf(err) == result.ListingIncomplete
 }

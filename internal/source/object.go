@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/rclone/rclone/fs"
@@ -19,14 +18,12 @@ import (
 	"github.com/drivesync-io/drivesync/internal/tree"
 )
 
-const apiHost = "www.googleapis.com"
-
 // refusals explains the answers that stay the same until the file changes.
 var refusals = map[string]string{
 	"cannotDownloadAbusiveFile":   "Google has flagged it as malware or spam",
 	"cannotDownloadFile":          "its owner has turned off downloads",
 	"cannotExportFile":            "its owner has turned off downloads",
-	"exportSizeLimitExceeded":     "it is too large for Google to export",
+	exportTooLarge:                "it is too large for Google to export",
 	"fileNotDownloadable":         "Google offers no download of it",
 	"fileNotExportable":           "Google offers no export of it",
 	"insufficientFilePermissions": "this account may not download it",
@@ -61,49 +58,52 @@ type download struct {
 
 // Open fetches the content, or the range of it that options ask for.
 func (o *download) Open(ctx context.Context, options ...fs.OpenOption) (io.ReadCloser, error) {
-	link := o.item.ExportLink
-	if link == "" {
-		link = "https://" + apiHost + "/drive/v3/files/" + url.PathEscape(o.item.ID) + "?alt=media&supportsAllDrives=true"
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, link, http.NoBody)
-	if err != nil {
-		return nil, errors.New("its export link cannot be used")
-	}
-	addResourceKeys(request.Header, o.item)
 	fs.FixRangeOption(options, o.Size())
-	fs.OpenOptionAddHTTPHeaders(request.Header, options)
-
 	return call(ctx, o.drive, costDownload, func() (io.ReadCloser, error) {
-		response, err := o.drive.http.Do(request)
-		if err != nil {
-			return nil, err
+		if o.item.Kind == tree.Doc {
+			return o.export(ctx)
 		}
-		if err := o.check(response, options); err != nil {
-			return nil, errors.Join(err, response.Body.Close())
-		}
-		return response.Body, nil
+		return o.media(ctx, options)
 	})
 }
 
-// check makes sure that the body's next byte is the first one asked for.
-func (o *download) check(response *http.Response, options []fs.OpenOption) error {
-	if err := googleapi.CheckResponse(response); err != nil {
-		return err
-	}
-	// An export has no checksum to tell it from a sign-in or error page.
-	page := o.item.Extension != "html" && strings.HasPrefix(response.Header.Get("Content-Type"), "text/html")
-	if o.item.Kind == tree.Doc && (page || response.Request.URL.Hostname() == "accounts.google.com") {
-		return result.Errorf(result.TransferFailed, "Google sent a web page in place of the export")
+// media returns a body whose next byte is the first one asked for.
+func (o *download) media(ctx context.Context, options []fs.OpenOption) (io.ReadCloser, error) {
+	response, err := o.get(ctx, o.address()+"?alt=media&supportsAllDrives=true", options...)
+	if err != nil {
+		return nil, err
 	}
 	for _, option := range options {
 		// A proxy may drop the Range header.
 		if part, ok := option.(*fs.RangeOption); ok && response.StatusCode != http.StatusPartialContent {
 			if _, err := io.CopyN(io.Discard, response.Body, part.Start); err != nil {
-				return fmt.Errorf("skipping to byte %d: %w", part.Start, err)
+				return nil, errors.Join(fmt.Errorf("skipping to byte %d: %w", part.Start, err), response.Body.Close())
 			}
 		}
 	}
-	return nil
+	return response.Body, nil
+}
+
+func (o *download) address() string {
+	return "https://" + apiHost + "/drive/v3/files/" + url.PathEscape(o.item.ID)
+}
+
+// get returns a reply of status 2xx. Any other becomes a *googleapi.Error.
+func (o *download) get(ctx context.Context, address string, options ...fs.OpenOption) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, http.NoBody)
+	if err != nil {
+		return nil, result.Errorf(result.TransferFailed, "its address cannot be used")
+	}
+	addResourceKeys(request.Header, o.item)
+	fs.OpenOptionAddHTTPHeaders(request.Header, options)
+	response, err := o.drive.http.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	if err := googleapi.CheckResponse(response); err != nil {
+		return nil, errors.Join(err, response.Body.Close())
+	}
+	return response, nil
 }
 
 // Drive is only read.

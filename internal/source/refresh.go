@@ -14,12 +14,8 @@ import (
 	"github.com/drivesync-io/drivesync/internal/tree"
 )
 
-const (
-	// groupSize folders share one query, which costs the same as a query for one.
-	groupSize = 50
-	// Each lister holds a page of about 2 MiB.
-	listers = 8
-)
+// Each lister holds a page of about 2 MiB.
+const listers = 8
 
 // refresh renews listings in a tree. Its methods may run side by side.
 type refresh struct {
@@ -75,35 +71,6 @@ func (r *refresh) tooLarge(err error) error {
 		*r.tree = *tree.New(r.tree.Scope)
 	}
 	return err
-}
-
-// listAll lists folders in groups. Drive can leave a folder out of a group's
-// answer without a sign, so each one that comes back empty is asked for alone.
-func (r *refresh) listAll(ctx context.Context, folders []*tree.Item) error {
-	var doubted []*tree.Item
-	err := inParallel(ctx, slices.Collect(slices.Chunk(folders, groupSize)), func(ctx context.Context, group []*tree.Item) error {
-		if len(group) == 1 {
-			return r.listAlone(ctx, group[0])
-		}
-		children, err := r.list(ctx, r.tree.SharedDrive, group, r.count)
-		if err != nil && !groupFailed(err) {
-			return err
-		}
-		for _, folder := range group {
-			if items := children[folder.ID]; err == nil && len(items) > 0 {
-				r.store(folder.ID, items)
-				continue
-			}
-			r.mu.Lock()
-			doubted = append(doubted, folder)
-			r.mu.Unlock()
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return inParallel(ctx, doubted, r.listAlone)
 }
 
 func (r *refresh) listAlone(ctx context.Context, folder *tree.Item) error {

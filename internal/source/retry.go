@@ -95,10 +95,7 @@ func classify(err error) (tries int, explained error) {
 		return faultTries, result.Unreachable(hostOf(err), err)
 	}
 
-	reason := ""
-	if len(answer.Errors) > 0 {
-		reason = answer.Errors[0].Reason
-	}
+	reason := reasonOf(answer)
 	switch foreign := reason == "" && answer.Message == ""; {
 	case answer.Code == http.StatusTooManyRequests, reason == "rateLimitExceeded", reason == "userRateLimitExceeded":
 		return throttleTries, result.Errorf(result.RateLimited,
@@ -108,6 +105,9 @@ func classify(err error) (tries int, explained error) {
 	case reason == "accessNotConfigured", strings.Contains(answer.Body, `"SERVICE_DISABLED"`):
 		return 1, result.Errorf(result.DriveAPIDisabled,
 			"The Drive API is not enabled in the credential's Google Cloud project. Enable it at https://console.cloud.google.com/apis/library/drive.googleapis.com and wait a few minutes.")
+	case strings.Contains(answer.Body, `"CONSUMER_INVALID"`), strings.Contains(answer.Body, `"CONSUMER_SUSPENDED"`):
+		return 1, result.Errorf(result.DriveAPIDisabled,
+			"The credential's Google Cloud project was deleted or suspended. Restore it in the Google Cloud console, or make a credential in another project.")
 	case reason == "insufficientPermissions", strings.Contains(answer.Body, `"ACCESS_TOKEN_SCOPE_INSUFFICIENT"`):
 		return 1, result.Errorf(result.CredentialsInvalid, "The token's scope does not allow reading Drive. Make a new one with `drivesync login`, which asks for drive.readonly.")
 	case reason == "domainPolicy":
@@ -123,6 +123,13 @@ func classify(err error) (tries int, explained error) {
 		return faultTries, result.Errorf(result.DriveUnreachable, "HTTP %d came back with a page that is not the Drive API's. Check the proxy, and the network's route to Google.", answer.Code)
 	}
 	return 1, &denial{answer.Code, reason}
+}
+
+func reasonOf(answer *googleapi.Error) string {
+	if len(answer.Errors) == 0 {
+		return ""
+	}
+	return answer.Errors[0].Reason
 }
 
 func hostOf(err error) string {

@@ -2,7 +2,9 @@ package source
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -29,7 +31,11 @@ func (d *Drive) CheckRoot(ctx context.Context, t *tree.Tree) error {
 // openFolder fetches a folder, or explains why it cannot be the source.
 func (d *Drive) openFolder(ctx context.Context, folder *tree.Item) (*drive.File, error) {
 	file, err := d.get(ctx, folder)
-	switch {
+	switch answer, _ := errors.AsType[*denial](err); {
+	case answer != nil && answer.status == http.StatusForbidden:
+		return nil, result.Errorf(result.SourceNotFound,
+			"The folder %s is closed to %s: %w. Share it with that account as a Viewer; if it is shared, ask the Workspace administrator which policy applies.",
+			folder.ID, d.account(ctx), answer)
 	case denied(err):
 		return nil, result.Errorf(result.SourceNotFound,
 			"The folder %s does not exist, or is not shared with %s. Share it with that account as a Viewer, or correct the link.", folder.ID, d.account(ctx))

@@ -3,7 +3,6 @@ package transfer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -121,7 +120,7 @@ func Cause(err error) error {
 	}
 	switch {
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return fmt.Errorf("the download stalled for %v", stallTimeout)
+		return errors.New("the download stalled")
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return errors.New("the download was cut short")
 	}

@@ -5,24 +5,18 @@ package transfer
 import (
 	"context"
 	"log/slog"
-	"net/http"
-	"time"
 
 	"github.com/rclone/rclone/fs"
 	"github.com/rclone/rclone/fs/accounting"
-	"github.com/rclone/rclone/fs/fshttp"
 	"github.com/rclone/rclone/lib/atexit"
 
 	"github.com/drivesync-io/drivesync/internal/result"
 	_ "github.com/drivesync-io/drivesync/internal/transfer/isolate" // Must come before rclone.
 )
 
-const (
-	// Small files are bound by latency, so many go at once. Under a bandwidth
-	// limit, so many would each be starved into a stall.
-	workers, limitedWorkers = 64, 4
-	stallTimeout            = 30 * time.Second
-)
+// Small files are bound by latency, so many go at once. Under a bandwidth
+// limit, so many would each be starved into a stall.
+const workers, limitedWorkers = 64, 4
 
 // Configure returns a context that carries rclone's settings.
 func Configure(ctx context.Context, bandwidthLimit string) (context.Context, error) {
@@ -53,10 +47,6 @@ func Configure(ctx context.Context, bandwidthLimit string) (context.Context, err
 	accounting.Start(ctx)
 	return ctx, nil
 }
-
-// Client returns an HTTP client that honours HTTPS_PROXY and SSL_CERT_FILE, and
-// gives up on a connection that stalls.
-func Client(ctx context.Context) *http.Client { return fshttp.NewClient(ctx) }
 
 // Workers is the number of files to download at once.
 func Workers(ctx context.Context) int { return fs.GetConfig(ctx).Transfers }

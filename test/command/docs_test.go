@@ -1,7 +1,10 @@
 package command
 
 import (
+	"strconv"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/drivesync-io/drivesync/internal/result"
 	"github.com/drivesync-io/drivesync/test/fakedrive"
@@ -123,4 +126,45 @@ func TestWebPageInPlaceOfAnExportIsNeverPublished(t *testing.T) {
 	doc.SetContent("new")
 	r.drive.Fail(fetches, fakedrive.HTMLPage(200))
 	r.refuse(result.TransferFailed)
+}
+
+func exportLinks(request fakedrive.Request) bool { return request.Link }
+
+func TestRefusedExportLinkFallsBackOnTheAPI(t *testing.T) {
+	for _, status := range []int{200, 401, 403, 429, 500} {
+		t.Run(strconv.Itoa(status), func(t *testing.T) {
+			r := newRig(t)
+			addDocs(r.site)
+			r.drive.Fail(exportLinks, fakedrive.HTMLPage(status))
+			r.sync().wantSkipped("survey")
+		})
+	}
+}
+
+func TestLargeDocOutlivesAFaultOfItsLink(t *testing.T) {
+	for _, status := range []int{401, 500} {
+		t.Run(strconv.Itoa(status), func(t *testing.T) {
+			r := newRig(t)
+			r.site.WriteDoc("talk", fakedrive.Presentation, strings.Repeat("x", 11<<20))
+			stop := r.drive.Fail(exportLinks, fakedrive.HTMLPage(status))
+			r.run().wantReason(result.TransferFailed).wantMessage("talk.pptx").wantSkipped()
+			r.wantFile("index.html", "home")
+			stop()
+			if size := r.succeed().Bytes; size < 11<<20 {
+				t.Errorf("the mirror has %d bytes", size)
+			}
+		})
+	}
+}
+
+func TestSlowExportIsWaitedFor(t *testing.T) {
+	r := newEarlyRig(t)
+	doc := r.site.WriteDoc("sums", fakedrive.Spreadsheet, "a large Sheet")
+	// Longer than any other request may be silent.
+	r.drive.OnRequest(1, bodies.For(doc), func() { time.Sleep(32 * time.Second) })
+	p := r.start()
+	t.Parallel()
+	if exports := p.wait().wantReason("").usage.Count(fetches.For(doc)); exports != 1 {
+		t.Errorf("the export was begun %d times", exports)
+	}
 }

@@ -41,6 +41,30 @@ func TestListingsThatLeaveThingsOut(t *testing.T) {
 
 func grouped(request fakedrive.Request) bool { return listings(request) && len(request.IDs) > 1 }
 
+func TestGroupThatDropsAFolderIsNotBelieved(t *testing.T) {
+	r := newRig(t)
+	r.fill("one", 1)
+	r.fill("several", 3)
+	r.drive.Fail(listings, fakedrive.TrailingGroup())
+	r.sync()
+}
+
+func TestUploadToASharedDriveDoesNotWaitForGroups(t *testing.T) {
+	for name, grow := range map[string]func(*rig){"small tree": func(*rig) {}, "change feed": (*rig).widen} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			r.mirror(r.drive.SharedDrive("team"))
+			grow(r)
+			r.branch()
+			r.sync()
+			r.drive.Fail(listings, fakedrive.TrailingGroup())
+			r.site.Write("dir3/sub/new.txt", "new")
+			r.site.Write("dir4/sub/new.txt", "newer")
+			r.sync().wantChanges(changes{added: 2})
+		})
+	}
+}
+
 func TestSearchThatStaysIncomplete(t *testing.T) {
 	r := newRig(t)
 	r.branch()

@@ -89,6 +89,16 @@ func TestDailyLimit(t *testing.T) {
 	r.refuse(result.RateLimited)
 }
 
+func TestForbiddenIsNotAlwaysAboutSharing(t *testing.T) {
+	r := newRig(t)
+	r.sync()
+	stop := r.drive.Fail(fakedrive.Is(fakedrive.OpGet), fakedrive.ProjectDeleted())
+	r.refuse(result.DriveAPIDisabled).wantMessage("deleted or suspended")
+	stop()
+	r.drive.Fail(fakedrive.Is(fakedrive.OpGet), fakedrive.Error(403, "appNotAuthorizedToFile"))
+	r.refuse(result.SourceNotFound).wantMessage("appNotAuthorizedToFile")
+}
+
 func TestNoAnswerAtAll(t *testing.T) {
 	r := newRig(t)
 	r.sync()

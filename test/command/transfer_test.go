@@ -48,7 +48,6 @@ func TestSpoiledBodyIsNeverPublished(t *testing.T) {
 func TestStalledDownloadIsTriedAgain(t *testing.T) {
 	r := newEarlyRig(t)
 	r.drive.FailTimes(1, bodies.For(r.site.Generate("video.mp4", 200_000, 1)), fakedrive.StallAfter(100_000))
-	r.drive.FailTimes(1, bodies.For(r.site.WriteDoc("notes", fakedrive.Document, "some text")), fakedrive.StallAfter(4))
 	r.drive.FailTimes(1, bodies.For(r.site.At("index.html")), fakedrive.Hang())
 	p := r.start()
 	t.Parallel()

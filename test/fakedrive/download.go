@@ -15,7 +15,7 @@ func (s *Server) fetch(c *call) (Item, *apiError) {
 	case !c.reaches(it):
 		return Item{}, notFound(c.IDs[0])
 	case it.refusal != NotRefused:
-		return Item{}, &apiError{http.StatusForbidden, string(it.refusal), refusalMessages[it.refusal]}
+		return Item{}, it.refusal.failure()
 	}
 	return *it, nil
 }
@@ -25,6 +25,10 @@ var refusalMessages = map[Refusal]string{
 	ExportTooLarge:        "This file is too large to be exported.",
 	DownloadDisabled:      "This file cannot be downloaded by the user.",
 	DownloadQuotaExceeded: "The download quota for this file has been exceeded.",
+}
+
+func (r Refusal) failure() *apiError {
+	return &apiError{http.StatusForbidden, string(r), refusalMessages[r]}
 }
 
 func (s *Server) download(c *call) *apiError {

@@ -31,6 +31,10 @@ func (c *call) fail(failure *apiError) {
 	if failure == nil {
 		return
 	}
+	if c.Link {
+		c.page(failure.status) // Links are made for browsers.
+		return
+	}
 	domain := "global"
 	if failure.reason == reasonAPIDisabled || strings.HasSuffix(failure.reason, "LimitExceeded") && failure.reason != string(ExportTooLarge) {
 		domain = "usageLimits"
@@ -40,11 +44,11 @@ func (c *call) fail(failure *apiError) {
 		"message": failure.message,
 		"errors":  []object{{"domain": domain, "reason": failure.reason, "message": failure.message}},
 	}
-	if failure.reason == reasonAPIDisabled {
+	if c.fault.detail != "" {
 		body["status"] = "PERMISSION_DENIED"
 		body["details"] = []object{{
-			"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": "SERVICE_DISABLED", "domain": "googleapis.com",
-			"metadata": object{"service": "drive.googleapis.com", "consumer": "projects/" + projectNumber, "activationUrl": activationURL},
+			"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": c.fault.detail, "domain": "googleapis.com",
+			"metadata": object{"service": "drive.googleapis.com", "consumer": "projects/" + projectNumber},
 		}}
 	}
 	c.sendJSON(failure.status, object{"error": body})

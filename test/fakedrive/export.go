@@ -30,7 +30,7 @@ var exportTypes = map[string]string{
 	"jpg":  "image/jpeg",
 	"md":   "text/markdown",
 	"odp":  "application/vnd.oasis.opendocument.presentation",
-	"ods":  "application/x-vnd.oasis.opendocument.spreadsheet",
+	"ods":  "application/vnd.oasis.opendocument.spreadsheet",
 	"odt":  "application/vnd.oasis.opendocument.text",
 	"pdf":  "application/pdf",
 	"png":  "image/png",
@@ -64,32 +64,58 @@ func (it *Item) exportLinks() object {
 	return links
 }
 
-// export redirects to an address that needs no sign-in, and so is a secret.
+// exportLimit is the most that files.export sends. Links have no known limit.
+const exportLimit = 10 << 20
+
+// export answers files.export.
 func (s *Server) export(c *call) *apiError {
 	doc, failure := s.fetch(c)
 	if failure != nil {
 		return failure
 	}
-	if !slices.Contains(editors[doc.kind].formats, c.query.Get("exportFormat")) {
-		return invalid("The requested conversion is not supported.")
+	if doc.content.size > exportLimit {
+		return ExportTooLarge.failure()
+	}
+	for _, extension := range editors[doc.kind].formats {
+		if exportTypes[extension] == c.query.Get("mimeType") {
+			s.sendExport(c, &doc, extension)
+			return nil
+		}
+	}
+	return noConversion
+}
+
+var noConversion = &apiError{http.StatusBadRequest, "badRequest", "The requested conversion is not supported."}
+
+// openLink redirects to an address that needs no sign-in, and so is a secret.
+func (s *Server) openLink(c *call) *apiError {
+	switch doc, failure := s.fetch(c); {
+	case failure != nil && failure.reason == string(ExportTooLarge):
+		return &apiError{status: http.StatusRequestEntityTooLarge}
+	case failure != nil:
+		return failure
+	case !slices.Contains(editors[doc.kind].formats, c.query.Get("exportFormat")):
+		return noConversion
 	}
 	http.Redirect(c.w, c.r, "https://"+contentHost+"/export/"+s.accounts.signature+"?"+c.query.Encode(), http.StatusTemporaryRedirect)
 	return nil
 }
 
-// exportContent sends no length and honours no Range.
 func (s *Server) exportContent(c *call) *apiError {
 	if c.Path != "/export/"+s.accounts.signature {
 		return notFound(c.IDs[0])
 	}
 	doc, failure := s.fetch(c)
-	if failure != nil {
-		return failure
+	if failure == nil {
+		s.sendExport(c, &doc, c.query.Get("exportFormat"))
 	}
-	extension := c.query.Get("exportFormat")
+	return failure
+}
+
+// sendExport gives no length and honours no Range.
+func (s *Server) sendExport(c *call, doc *Item, extension string) {
 	c.w.Header().Set("Content-Type", exportTypes[extension])
 	body := &bodyWriter{ResponseWriter: c.w, call: c, meter: &s.meter}
 	body.flush()
 	_, _ = fmt.Fprintf(body, "%s"+stampFormat, Exported(doc.content.text, extension), s.exports.Add(1))
-	return nil
 }

@@ -7,7 +7,9 @@ import "net/http"
 type Fault struct {
 	kind    faultKind
 	failure apiError
-	bytes   int64
+	// detail is the reason in the error's ErrorInfo, if it has one.
+	detail string
+	bytes  int64
 }
 
 type faultKind int
@@ -25,6 +27,7 @@ const (
 	ignoreRange
 	halfGroup
 	emptyGroup
+	trailingGroup
 	incompleteSearch
 	emptyPage
 )
@@ -37,9 +40,14 @@ func Error(status int, reason string) Fault {
 
 // APIDisabled is the reply of a project in which the Drive API is not enabled.
 func APIDisabled() Fault {
-	return Fault{kind: errorReply, failure: apiError{http.StatusForbidden, reasonAPIDisabled,
+	return Fault{kind: errorReply, detail: "SERVICE_DISABLED", failure: apiError{http.StatusForbidden, reasonAPIDisabled,
 		"Google Drive API has not been used in project " + projectNumber + " before or it is disabled. Enable it by visiting " +
 			activationURL + " then retry."}}
+}
+
+// ProjectDeleted is the reply to a credential whose project is gone.
+func ProjectDeleted() Fault {
+	return Fault{kind: errorReply, detail: "CONSUMER_INVALID", failure: apiError{http.StatusForbidden, "forbidden", "Project #" + projectNumber + " has been deleted."}}
 }
 
 // HTMLPage is an error page from Google's front end, with no reason in it.
@@ -72,6 +80,9 @@ func HalfGroup() Fault { return Fault{kind: halfGroup} }
 
 // EmptyGroup is HalfGroup for all of the folders.
 func EmptyGroup() Fault { return Fault{kind: emptyGroup} }
+
+// TrailingGroup answers a listing of several folders without the newest item of each.
+func TrailingGroup() Fault { return Fault{kind: trailingGroup} }
 
 // IncompleteSearch drops half of a listing's page and sets incompleteSearch.
 func IncompleteSearch() Fault { return Fault{kind: incompleteSearch} }

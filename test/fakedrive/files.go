@@ -27,7 +27,7 @@ func (c *call) reaches(it *Item) bool {
 		return false
 	}
 	keys := strings.Split(strings.ReplaceAll(strings.Join(c.r.Header.Values("X-Goog-Drive-Resource-Keys"), ","), " ", ""), ",")
-	return it.resourceKey == "" || slices.Contains(keys, it.id+"/"+it.resourceKey) || c.query.Get("resourcekey") == it.resourceKey
+	return it.resourceKey == "" || slices.Contains(keys, it.id+"/"+it.resourceKey) || c.Link && c.query.Get("resourcekey") == it.resourceKey
 }
 
 func (s *Server) get(c *call) (object, *apiError) {
@@ -105,6 +105,9 @@ func (s *Server) listed(c *call, ids []string) ([][]*Item, *apiError) {
 		}
 		if folders[i] = parent.children; parent.lagging != nil {
 			folders[i] = parent.lagging
+		}
+		if len(ids) > 1 && c.fault.kind == trailingGroup {
+			folders[i] = folders[i][:max(len(folders[i])-1, 0)]
 		}
 	}
 	return folders, nil

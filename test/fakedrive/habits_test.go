@@ -54,6 +54,7 @@ func TestSpoiledListings(t *testing.T) {
 	for fault, want := range map[fakedrive.Fault]string{
 		{}:                           `{"files":[{"name":"1"},{"name":"2"}],"incompleteSearch":false}`,
 		fakedrive.HalfGroup():        `{"files":[{"name":"1"}],"incompleteSearch":false}`,
+		fakedrive.TrailingGroup():    `{"files":[],"incompleteSearch":false}`,
 		fakedrive.EmptyGroup():       `{"files":[],"incompleteSearch":false}`,
 		fakedrive.IncompleteSearch(): `{"files":[{"name":"1"}],"incompleteSearch":true}`,
 	} {
@@ -89,6 +90,16 @@ func TestExportsDiffer(t *testing.T) {
 	_, second := c.send(http.MethodGet, link, "")
 	if first == second || !strings.HasPrefix(first, fakedrive.Exported("text", "md")) {
 		t.Errorf("exported %q and %q", first, second)
+	}
+}
+
+func TestOnlyTheAPISaysWhyAnExportIsRefused(t *testing.T) {
+	c := newClient(t, fakedrive.Options{})
+	id := c.MyDrive().WriteDoc("a", fakedrive.Document, "text").Refuse(fakedrive.ExportTooLarge).ID()
+	c.want(403, "exportSizeLimitExceeded", "files/"+id+"/export", "mimeType", "text/plain")
+	status, body := c.send(http.MethodGet, "https://docs.google.com/feeds/download/document/Export?exportFormat=txt&id="+id, "")
+	if status != 413 || !strings.HasPrefix(body, "<!DOCTYPE html>") {
+		t.Errorf("the link gave %d %s", status, body)
 	}
 }
 

@@ -20,7 +20,8 @@ const (
 	OpChanges    Op = "changes.list"
 	OpAbout      Op = "about.get"
 	OpDrive      Op = "drives.get"
-	// OpExport opens an export link, which redirects to an OpExportContent.
+	// OpExport opens an export link, which redirects to an OpExportContent, or
+	// calls files.export.
 	OpExport        Op = "export"
 	OpExportContent Op = "export content"
 	// OpWrite is any attempt to change Drive. It is always refused.
@@ -53,6 +54,8 @@ type Request struct {
 	IDs []string
 	// Range is a download's Range header.
 	Range string
+	// Link is set for an export link and its redirect, which are no part of the API.
+	Link bool
 	// Account is whom the access token stands for, if it is valid.
 	Account string
 }
@@ -84,9 +87,9 @@ func describe(r *http.Request) Request {
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:
 		request.Op = OpWrite
 	case host == docsHost:
-		request.Op, request.IDs = OpExport, []string{query.Get("id")}
+		request.Op, request.IDs, request.Link = OpExport, []string{query.Get("id")}, true
 	case host == contentHost:
-		request.Op, request.IDs = OpExportContent, []string{query.Get("id")}
+		request.Op, request.IDs, request.Link = OpExportContent, []string{query.Get("id")}, true
 	case host == apiHost && strings.HasPrefix(r.URL.Path, apiPrefix):
 		request.Op, request.IDs = describeAPI(r)
 	}
@@ -96,6 +99,8 @@ func describe(r *http.Request) Request {
 func describeAPI(r *http.Request) (Op, []string) {
 	query := r.URL.Query()
 	switch resource, id, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, apiPrefix), "/"); {
+	case resource == "files" && strings.HasSuffix(id, "/export"):
+		return OpExport, []string{strings.TrimSuffix(id, "/export")}
 	case strings.Contains(id, "/"):
 		return OpUnknown, nil
 	case resource == "files" && id == "":

@@ -85,6 +85,9 @@ func (s *Server) answerAPI(c *call) *apiError {
 	case OpDrive:
 		return s.reply(c, driveSchema, s.getDrive)
 	case OpExport:
+		if c.Link {
+			return s.openLink(c)
+		}
 		return s.export(c)
 	default:
 		return s.download(c)

@@ -97,7 +97,7 @@ func (a *accounts) redeemAssertion(assertion string) (object, TokenError) {
 		return nil, BadSignature
 	case claimed.Audience != TokenURL:
 		return refuse("invalid_grant", "Invalid JWT: Failed audience check.")
-	case claimed.EndsAt < time.Now().Unix() || claimed.EndsAt-claimed.IssuedAt > 65*60:
+	case claimed.IssuedAt > time.Now().Unix() || claimed.EndsAt < time.Now().Unix() || claimed.EndsAt-claimed.IssuedAt > 65*60:
 		return refuse("invalid_grant", "Invalid JWT: Token must be a short-lived token (60 minutes) and in a reasonable timeframe.")
 	case claimed.Scope == "":
 		return refuse("invalid_scope", "Invalid OAuth scope or ID token audience provided.")
