@@ -16,9 +16,12 @@ type State struct {
 }
 
 // LoadState returns the saved state. A missing or damaged one is that of a
-// directory never synced before.
+// directory never synced before, except that an undo still holds it.
 func (v *Volume) LoadState() (State, error) {
-	state, _, err := readJSON[State](v, stateFile)
+	state, found, err := readJSON[State](v, stateFile)
+	if !found {
+		state.Held = v.lastRunWasUndone()
+	}
 	return state, v.Explain(err)
 }
 

@@ -45,7 +45,15 @@ func (v *Volume) Undo(done func(result.Change)) (time.Time, error) {
 	for dir := range dirs {
 		v.flushDir(dir)
 	}
+	_ = v.root.MkdirAll(b.undone(""), dirMode) // Only for lastRunWasUndone.
 	return b.time, v.Explain(v.root.Remove(b.journal()))
+}
+
+// lastRunWasUndone reads from the trash alone whether the latest change to the
+// mirror was an undo.
+func (v *Volume) lastRunWasUndone() bool {
+	bins, _ := v.bins()
+	return len(bins) > 0 && v.typeAt(bins[len(bins)-1].undone("")) == tree.Directory
 }
 
 func (v *Volume) lastRun() (bin, []step, error) {

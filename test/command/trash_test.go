@@ -110,6 +110,21 @@ func TestOldApprovalDoesNotLiftANewHold(t *testing.T) {
 	r.refuse(result.Held, "--approve="+plan)
 }
 
+func TestHoldOutlastsLostState(t *testing.T) {
+	r := newRig(t)
+	folder := r.fill("a", 3)
+	r.sync()
+	folder.Trash()
+	r.sync()
+	r.undo()
+	r.must(os.Remove(r.path(".drivesync/state.json")))
+	r.sync("--approve=" + r.refuse(result.Held).Plan)
+
+	r.must(os.Remove(r.path(".drivesync/state.json")))
+	r.site.Write("index.html", "and runs go on")
+	r.sync()
+}
+
 func TestUndoNeedsNoSavedState(t *testing.T) {
 	r := newRig(t)
 	folder := r.fill("a", 3)
