@@ -31,7 +31,7 @@ func (r *run) readDoubts(ctx context.Context, paths []string) error {
 			if sum, err := r.volume.Checksum(ctx, paths[i]); err == nil {
 				mu.Lock()
 				defer mu.Unlock()
-				r.ledger.Learn(paths[i], r.disk[paths[i]].Stamp, sum)
+				r.ledger.Learn(paths[i], r.disk.At(paths[i]).Stamp, sum)
 				r.ledgerUnsaved = true
 				read++
 			}

@@ -58,7 +58,7 @@ func renderManifest(w io.Writer, want *plan.Layout, ledger tree.Ledger) error {
 	for _, path := range mirrored(ledger) {
 		record := ledger[path]
 		entry := manifestEntry{Path: path, ModifiedTime: time.UnixMilli(record.Modified).UTC(), Size: record.Size, MD5: record.MD5, Stale: true}
-		if item := want.Item(path); item != nil {
+		if item := want.Files.At(path); item != nil {
 			entry.ID, entry.MimeType, entry.Stale = item.ID, item.Type, !record.Holds(item)
 			entry.Link = "https://drive.google.com/open?id=" + url.QueryEscape(item.ID)
 		}

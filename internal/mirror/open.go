@@ -90,8 +90,12 @@ func (r *run) scan(ctx context.Context) (err error) {
 	var loading sync.WaitGroup
 	loading.Go(func() { r.ledger, r.ledgerUnsaved = r.volume.LoadLedger() })
 	r.disk, err = r.volume.Scan(ctx)
-	loading.Wait()
-	return err
+	if loading.Wait(); err != nil {
+		return err
+	}
+	unsure, changed := r.ledger.Check(r.disk)
+	r.unsure, r.ledgerUnsaved = unsure, r.ledgerUnsaved || changed
+	return nil
 }
 
 func (r *run) signIn(ctx context.Context, credential *credentials.Credential, start settings.Folder) error {

@@ -68,10 +68,10 @@ func (r *run) compare(ctx context.Context) (err error) {
 		return err
 	}
 	in := plan.Input{Want: r.want, Disk: r.disk, Ledger: r.ledger, Prune: r.Destination.Prune}
-	if err := r.readDoubts(ctx, plan.Doubts(in)); err != nil {
+	if err := r.readDoubts(ctx, plan.Doubts(in, r.unsure)); err != nil {
 		return err
 	}
-	r.ledgerUnsaved = r.ledger.Tidy(r.disk) || r.ledgerUnsaved
+	r.ledgerUnsaved = r.ledger.Distrust(r.disk, r.unsure) || r.ledgerUnsaved
 	r.plan = plan.Make(in)
 	return nil
 }

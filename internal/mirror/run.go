@@ -38,12 +38,14 @@ type run struct {
 	state  volume.State
 	drive  *source.Drive
 	tree   *tree.Tree
-	// scanned waits until disk and ledger are set.
+	// scanned waits until disk, ledger and unsure are set.
 	scanned func() error
 	disk    tree.Disk
 	ledger  tree.Ledger
-	want    *plan.Layout
-	plan    *plan.Plan
+	// unsure holds the files that the ledger did not vouch for.
+	unsure []string
+	want   *plan.Layout
+	plan   *plan.Plan
 	// applying is set once the plan has passed the guards.
 	applying bool
 

@@ -30,13 +30,13 @@ func sortExtras(in Input) extras {
 	mark(pinned, in.Want.Manifest)
 
 	var dirs []string
-	for path, entry := range in.Disk {
+	for path, entry := range in.Disk.All() {
 		switch {
 		case entry.Type == tree.Directory:
 			if in.Want.Dirs[path] == nil {
 				dirs = append(dirs, path)
 			}
-		case entry.Type == tree.File && in.Want.Item(path) != nil:
+		case entry.Type == tree.File && in.Want.Files.At(path) != nil:
 		case entry.Type == tree.File && x.drops(in, path, entry.Stamp):
 			x.goingFiles = append(x.goingFiles, Removal{path, entry.Stamp})
 			x.going[in.Want.Key(path)] = true

@@ -5,7 +5,6 @@ package plan
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/drivesync-io/drivesync/internal/result"
@@ -23,10 +22,7 @@ type Rules struct {
 // Layout is what the volume should hold.
 type Layout struct {
 	Rules
-	// Files lies directory by directory, and byDir holds each one's share, sorted.
-	// Sorting and searching a million paths as one list would take seconds.
-	Files []File
-	byDir map[string][]File
+	Files tree.Index[*tree.Item]
 	// Dirs holds the Drive folders behind each directory; "" is the top.
 	Dirs  map[string][]*tree.Item
 	Skips []result.Skip
@@ -44,25 +40,8 @@ type File struct {
 
 // Lay gives each item of t its path.
 func Lay(t *tree.Tree, rules Rules) (*Layout, error) {
-	items := 0
-	for _, children := range t.Folders {
-		items += len(children)
-	}
-	l := &Layout{
-		Rules: rules, Files: make([]File, 0, items), byDir: map[string][]File{},
-		Dirs: map[string][]*tree.Item{}, spared: map[string]bool{},
-	}
+	l := &Layout{Rules: rules, Dirs: map[string][]*tree.Item{}, spared: map[string]bool{}}
 	return l, t.Walk(rules.Naming, func(dir *tree.Dir) { l.add(t, dir) })
-}
-
-// Item returns the item that belongs at path, or nil.
-func (l *Layout) Item(path string) *tree.Item {
-	files := l.byDir[tree.Parent(path)]
-	i, found := slices.BinarySearchFunc(files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
-	if !found {
-		return nil
-	}
-	return files[i].Item
 }
 
 func (l *Layout) add(t *tree.Tree, dir *tree.Dir) {
@@ -79,7 +58,7 @@ func (l *Layout) add(t *tree.Tree, dir *tree.Dir) {
 			}
 		}
 	}
-	first := len(l.Files)
+	files := make([]tree.Slot[*tree.Item], 0, len(claims))
 	for _, c := range settle(claims, dir.Taken, l.Naming) {
 		at := tree.Join(dir.Path, c.name)
 		if !l.Filter.File(at) {
@@ -89,10 +68,9 @@ func (l *Layout) add(t *tree.Tree, dir *tree.Dir) {
 			l.skip(at, why)
 			continue
 		}
-		l.Files = append(l.Files, File{at, c.item})
+		files = append(files, tree.Slot[*tree.Item]{Path: at, Value: c.item})
 	}
-	l.byDir[dir.Path] = l.Files[first:]
-	slices.SortFunc(l.Files[first:], func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	l.Files.SetDir(dir.Path, files)
 }
 
 // nameOf returns the name that item asks for. An item that has no content asks

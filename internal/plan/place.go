@@ -11,7 +11,7 @@ import (
 // placeDirs finds the directories to make, and those that cannot be had.
 func (p *Plan) placeDirs(in Input, extra extras) {
 	for _, dir := range slices.Sorted(maps.Keys(in.Want.Dirs)) {
-		switch entry := in.Disk[dir]; {
+		switch entry := in.Disk.At(dir); {
 		case dir == "" || entry.Type == tree.Directory:
 		case p.blocked[tree.Parent(dir)]:
 			p.blocked[dir] = true
@@ -30,10 +30,10 @@ func (p *Plan) placeDirs(in Input, extra extras) {
 
 // placeFiles finds the files to write.
 func (p *Plan) placeFiles(in Input, extra extras) {
-	for _, file := range in.Want.Files {
-		entry := in.Disk[file.Path]
+	for path, item := range in.Want.Files.All() {
+		file, entry := File{path, item}, in.Disk.At(path)
 		switch {
-		case p.blocked[tree.Parent(file.Path)]:
+		case p.blocked[tree.Parent(path)]:
 			continue
 		case entry.Type == tree.File:
 			p.Files++
@@ -43,10 +43,10 @@ func (p *Plan) placeFiles(in Input, extra extras) {
 			} else if entry.Size > 0 {
 				p.Kept++
 			}
-		case entry.Type == tree.Absent || extra.going[in.Want.Key(file.Path)]:
-			p.Writes = append(p.Writes, Write{File: file, Fetch: true, Late: extra.inTheWay(in.Want.Key(file.Path))})
+		case entry.Type == tree.Absent || extra.going[in.Want.Key(path)]:
+			p.Writes = append(p.Writes, Write{File: file, Fetch: true, Late: extra.inTheWay(in.Want.Key(path))})
 		default:
-			p.block(file.Path, whyInTheWay(entry))
+			p.block(path, whyInTheWay(entry))
 			continue
 		}
 		p.Mirrored++

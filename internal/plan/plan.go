@@ -105,7 +105,7 @@ func (p *Plan) After() (files, bytes int64) {
 
 // Mirrors reports whether the plan keeps the file at path equal to Drive.
 func (p *Plan) Mirrors(path string) bool {
-	return p.want.Item(path) != nil && !p.blocked[path] && !p.blocked[tree.Parent(path)]
+	return p.want.Files.At(path) != nil && !p.blocked[path] && !p.blocked[tree.Parent(path)]
 }
 
 // Skip takes a write out of the mirror, because Drive refuses it for good.
@@ -145,7 +145,7 @@ func (p *Plan) Departures() iter.Seq2[string, string] {
 func (p *Plan) Touched(disk tree.Disk) []string {
 	var dirs []string
 	touch := func(path string) {
-		if dir := tree.Parent(path); dir == "" || disk[dir].Type == tree.Directory {
+		if dir := tree.Parent(path); dir == "" || disk.At(dir).Type == tree.Directory {
 			dirs = append(dirs, dir)
 		}
 	}

@@ -101,8 +101,8 @@ func TestClashesSettleAlikeInAnyOrder(t *testing.T) {
 	}
 	for range 2 {
 		got := map[string]string{}
-		for _, file := range s.input().Want.Files {
-			got[file.Path] = file.Item.ID
+		for at, item := range s.input().Want.Files.All() {
+			got[at] = item.ID
 		}
 		if !maps.Equal(got, want) {
 			t.Errorf("got %v", got)
@@ -124,7 +124,9 @@ func TestOnlyDoubtfulFilesAreRead(t *testing.T) {
 	s.stray("maybe moved", "4444")
 	s.stray("unrelated", "55555")
 
-	if got := Doubts(s.input()); !slices.Equal(got, []string{"maybe moved", "other time"}) {
+	in := s.input()
+	unsure, _ := s.ledger.Check(in.Disk)
+	if got := Doubts(in, unsure); !slices.Equal(got, []string{"maybe moved", "other time"}) {
 		t.Fatalf("got %q", got)
 	}
 	s.ledger.Learn("maybe moved", s.disk["maybe moved"].Stamp, binary("4444").MD5)

@@ -15,7 +15,7 @@ import (
 type scene struct {
 	t      *testing.T
 	drive  *tree.Tree
-	disk   tree.Disk
+	disk   map[string]tree.Entry
 	ledger tree.Ledger
 	rules  Rules
 	prune  bool
@@ -23,7 +23,7 @@ type scene struct {
 }
 
 func newScene(t *testing.T) *scene {
-	s := &scene{t: t, drive: tree.New(""), disk: tree.Disk{}, ledger: tree.Ledger{}, prune: true}
+	s := &scene{t: t, drive: tree.New(""), disk: map[string]tree.Entry{}, ledger: tree.Ledger{}, prune: true}
 	s.drive.Roots = []tree.Item{{Kind: tree.Folder}}
 	s.rules.Filter = excluding("nothing")
 	return s
@@ -84,7 +84,15 @@ func (s *scene) input() Input {
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	return Input{Want: want, Disk: s.disk, Ledger: s.ledger, Prune: s.prune}
+	in := Input{Want: want, Ledger: s.ledger, Prune: s.prune}
+	dirs := map[string][]tree.Slot[tree.Entry]{}
+	for at, entry := range s.disk {
+		dirs[tree.Parent(at)] = append(dirs[tree.Parent(at)], tree.Slot[tree.Entry]{Path: at, Value: entry})
+	}
+	for dir, slots := range dirs {
+		in.Disk.SetDir(dir, slots)
+	}
+	return in
 }
 
 func (s *scene) plan() *Plan { return Make(s.input()) }

@@ -3,7 +3,7 @@ package tree
 import "time"
 
 // Disk is what a scan found on the volume, by path.
-type Disk map[string]Entry
+type Disk = Index[Entry]
 
 // Entry is one thing on the volume.
 type Entry struct {

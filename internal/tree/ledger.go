@@ -1,5 +1,7 @@
 package tree
 
+import "maps"
+
 // Ledger says what the files on the volume contain, by path.
 type Ledger map[string]Record
 
@@ -9,17 +11,35 @@ func (l Ledger) Trusted(path string, stamp Stamp) (Record, bool) {
 	return record, ok && record.Stamp == stamp
 }
 
-// Tidy forgets files that are gone, and what it knew of those that changed. It
-// reports whether there were any.
-func (l Ledger) Tidy(disk Disk) (changed bool) {
+// Check forgets the files that are gone, and reports whether there were any. It
+// returns the files that it has no trusted record of.
+func (l Ledger) Check(disk Disk) (unsure []string, changed bool) {
+	gone := len(l)
+	for path, entry := range disk.All() {
+		if entry.Type != File {
+			continue
+		}
+		record, recorded := l[path]
+		if recorded {
+			gone--
+		}
+		if !recorded || record.Stamp != entry.Stamp {
+			unsure = append(unsure, path)
+		}
+	}
+	if gone > 0 {
+		maps.DeleteFunc(l, func(path string, _ Record) bool { return disk.At(path).Type != File })
+	}
+	return unsure, gone > 0
+}
+
+// Distrust drops what it knew of those of paths that have changed, and reports
+// whether there were any.
+func (l Ledger) Distrust(disk Disk, paths []string) (changed bool) {
 	// The path stays on record, so that its size and time alone never vouch for it.
 	unknown := Record{Stamp: Stamp{Size: -1}}
-	for path, record := range l {
-		switch entry := disk[path]; {
-		case entry.Type != File:
-			delete(l, path)
-			changed = true
-		case entry.Stamp != record.Stamp && record != unknown:
+	for _, path := range paths {
+		if record, recorded := l[path]; recorded && record != unknown && record.Stamp != disk.At(path).Stamp {
 			l[path], changed = unknown, true
 		}
 	}

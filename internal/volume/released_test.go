@@ -38,7 +38,7 @@ func TestFormat1OpensWhole(t *testing.T) {
 		if item.Kind == tree.Doc {
 			path += "." + item.Extension
 		}
-		if record, trusted := ledger.Trusted(path, disk[path].Stamp); trusted && record.Holds(&item) {
+		if record, trusted := ledger.Trusted(path, disk.At(path).Stamp); trusted && record.Holds(&item) {
 			current = append(current, path)
 		}
 	}

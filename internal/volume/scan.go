@@ -19,13 +19,15 @@ const scanners = 4
 
 // Scan returns everything in the destination. It follows no symlink.
 func (v *Volume) Scan(ctx context.Context) (tree.Disk, error) {
-	s := &scan{v: v, disk: tree.Disk{}}
+	s := &scan{v: v}
 	if v.root == nil {
 		return s.disk, nil
 	}
-	s.group.SetLimit(scanners)
-	s.group.Go(func() error { return s.read(ctx, "") })
-	err := s.group.Wait()
+	infos, err := v.readDir("")
+	if err == nil {
+		s.group.SetLimit(scanners - 1)
+		err = cmp.Or(s.note(ctx, "", infos), s.group.Wait())
+	}
 	return s.disk, cmp.Or(ctx.Err(), v.Explain(err))
 }
 
@@ -36,31 +38,22 @@ type scan struct {
 	disk  tree.Disk
 }
 
-func (s *scan) read(ctx context.Context, dir string) error {
-	if err := ctx.Err(); err != nil {
-		return err
+// note records what is in dir, and enters the directories among it.
+func (s *scan) note(ctx context.Context, dir string, infos []fs.FileInfo) error {
+	slots := make([]tree.Slot[tree.Entry], len(infos))
+	for i, info := range infos {
+		slots[i] = tree.Slot[tree.Entry]{Path: tree.Join(dir, info.Name()), Value: entryOf(info)}
 	}
-	infos, err := s.v.readDir(dir)
-	switch isState := func(info fs.FileInfo) bool { return info.Name() == settings.StateDir }; {
-	case dir != "" && errors.Is(err, fs.ErrNotExist):
-		return nil
-	case dir != "" && errors.Is(err, fs.ErrPermission):
-		s.note(dir, tree.Entry{Type: tree.Unreadable})
-		return nil
-	case err != nil:
-		return err
-	case dir != "" && slices.ContainsFunc(infos, isState):
-		s.note(dir, tree.Entry{Type: tree.Foreign})
-		return nil
-	}
-	for _, info := range infos {
-		path, entry := tree.Join(dir, info.Name()), entryOf(info)
-		s.note(path, entry)
-		if entry.Type != tree.Directory {
+	s.mu.Lock()
+	s.disk.SetDir(dir, slots)
+	s.mu.Unlock()
+
+	for i := range slots {
+		if slots[i].Value.Type != tree.Directory {
 			continue
 		}
-		if read := func() error { return s.read(ctx, path) }; !s.group.TryGo(read) {
-			if err := read(); err != nil {
+		if enter := func() error { return s.enter(ctx, &slots[i]) }; !s.group.TryGo(enter) {
+			if err := enter(); err != nil {
 				return err
 			}
 		}
@@ -68,10 +61,24 @@ func (s *scan) read(ctx context.Context, dir string) error {
 	return nil
 }
 
-func (s *scan) note(path string, entry tree.Entry) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.disk[path] = entry
+// enter reads a directory, or corrects its type if it is not ours to read.
+func (s *scan) enter(ctx context.Context, dir *tree.Slot[tree.Entry]) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	infos, err := s.v.readDir(dir.Path)
+	switch isState := func(info fs.FileInfo) bool { return info.Name() == settings.StateDir }; {
+	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrPermission):
+		dir.Value.Type = tree.Unreadable
+	case err != nil:
+		return err
+	case slices.ContainsFunc(infos, isState):
+		dir.Value.Type = tree.Foreign
+	default:
+		return s.note(ctx, dir.Path, infos)
+	}
+	return nil
 }
 
 func entryOf(info fs.FileInfo) tree.Entry {

@@ -17,7 +17,7 @@ func contents(t *testing.T, v *Volume) map[string]string {
 	disk, err := v.Scan(t.Context())
 	must(t, err)
 	found := map[string]string{}
-	for path, entry := range disk {
+	for path, entry := range disk.All() {
 		if data, _ := v.root.ReadFile(path); entry.Type == tree.File {
 			found[path] = string(data)
 		} else if entry.Type == tree.Directory {
