@@ -3,7 +3,6 @@ package controller_test
 import (
 	"context"
 	"fmt"
-	"log"
 	"net/http"
 	"os"
 	"strconv"
@@ -35,17 +34,7 @@ const patience = 2 * time.Minute
 // server starts without the ExternalSecret CRD; see TestExternalSecrets.
 var server *apiserver.Server
 
-func TestMain(m *testing.M) {
-	var err error
-	if server, err = apiserver.Start(); err != nil {
-		log.Fatal(err)
-	}
-	code := m.Run()
-	if err := server.Stop(); err != nil {
-		log.Fatal(err)
-	}
-	os.Exit(code)
-}
+func TestMain(m *testing.M) { apiserver.Main(m, &server) }
 
 // world is a namespace with a claim named content and an operator of its own,
 // which has the generated role in that namespace only.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -70,6 +71,19 @@ func Start() (*Server, error) {
 		return nil, errors.Join(err, env.Stop())
 	}
 	return s, nil
+}
+
+// Main is a TestMain for tests that share one server.
+func Main(m *testing.M, server **Server) {
+	var err error
+	if *server, err = Start(); err == nil {
+		m.Run()
+		err = (*server).Stop()
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
 }
 
 func (s *Server) start() (err error) {

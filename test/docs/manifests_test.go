@@ -2,7 +2,6 @@ package docs
 
 import (
 	"fmt"
-	"log"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -20,16 +19,7 @@ import (
 
 var server *apiserver.Server
 
-func TestMain(m *testing.M) {
-	var err error
-	if server, err = apiserver.Start(); err != nil {
-		log.Fatal(err)
-	}
-	m.Run()
-	if err := server.Stop(); err != nil {
-		log.Fatal(err)
-	}
-}
+func TestMain(m *testing.M) { apiserver.Main(m, &server) }
 
 var (
 	heredoc  = regexp.MustCompile(`(?ms)<<-?'?EOF'?[^\n]*\n(.*?)^ *EOF$`)
