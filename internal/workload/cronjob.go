@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"math"
 	"strings"
 	"time"
 
@@ -15,8 +16,8 @@ import (
 const (
 	// retries is how often a Job tries again after a passing fault or a disruption.
 	retries = 2
-	// startingDeadline is how late a scheduled run may start.
-	startingDeadline = 5 * time.Minute
+	// lateStart is how late a scheduled run may start.
+	lateStart = 5 * time.Minute
 )
 
 // CronJob returns a DriveSync's CronJob, or an error that names the field at fault.
@@ -34,9 +35,7 @@ func CronJob(ds *v1alpha1.DriveSync, config Config, volume Volume) (*batchv1.Cro
 	job := batchv1.JobTemplateSpec{
 		ObjectMeta: identity(ds),
 		Spec: batchv1.JobSpec{
-			// The command keeps its own timeout. This one deletes the pod and its
-			// result, so it allows for scheduling and pulling as well.
-			ActiveDeadlineSeconds: seconds(run.Timeout.Seconds() + max(run.Timeout/4, time.Minute).Seconds()),
+			ActiveDeadlineSeconds: seconds(Deadline(ds)),
 			BackoffLimit:          new(int32(retries)),
 			PodFailurePolicy:      failurePolicy(),
 			Template:              podTemplate(ds, run, config, resolved, volume),
@@ -46,15 +45,16 @@ func CronJob(ds *v1alpha1.DriveSync, config Config, volume Volume) (*batchv1.Cro
 	job.Annotations[v1alpha1.AnnotationSettings] = settingsDigest(ds, run)
 	job.Annotations[v1alpha1.AnnotationTemplate] = Digest(job)
 
+	schedule := strings.TrimSpace(ds.Spec.Schedule)
 	return &batchv1.CronJob{
 		TypeMeta:   metav1.TypeMeta{APIVersion: batchv1.SchemeGroupVersion.String(), Kind: "CronJob"},
 		ObjectMeta: child(ds, CronJobName(ds)),
 		Spec: batchv1.CronJobSpec{
-			Schedule:                   strings.TrimSpace(ds.Spec.Schedule),
+			Schedule:                   schedule,
 			TimeZone:                   new(ds.Spec.TimeZone),
 			Suspend:                    new(ds.Spec.Suspend),
 			ConcurrencyPolicy:          batchv1.ForbidConcurrent,
-			StartingDeadlineSeconds:    seconds(startingDeadline.Seconds()),
+			StartingDeadlineSeconds:    startingDeadline(schedule),
 			SuccessfulJobsHistoryLimit: new(int32(1)),
 			FailedJobsHistoryLimit:     new(int32(3)),
 			JobTemplate:                job,
@@ -62,7 +62,23 @@ func CronJob(ds *v1alpha1.DriveSync, config Config, volume Volume) (*batchv1.Cro
 	}, nil
 }
 
-func seconds(s float64) *int64 { return new(int64(s)) }
+// Deadline is how long a Job may last. The command keeps its own timeout; this
+// one deletes the pod and its result, so it allows for scheduling and pulling too.
+func Deadline(ds *v1alpha1.DriveSync) time.Duration {
+	timeout := ds.Spec.Timeout.Duration
+	return timeout + min(max(timeout/4, time.Minute), math.MaxInt64-timeout)
+}
+
+// startingDeadline is nil for an interval. Kubernetes counts the interval from
+// the start of the deadline's window, so a longer one would never come due.
+func startingDeadline(schedule string) *int64 {
+	if strings.HasPrefix(schedule, "@every") {
+		return nil
+	}
+	return seconds(lateStart)
+}
+
+func seconds(d time.Duration) *int64 { return new(int64(d / time.Second)) }
 
 // failurePolicy retries a disrupted pod whatever its exit code, but counts it,
 // so that a pod that is evicted every time ends in a failure that can be seen.

@@ -17,6 +17,18 @@ import (
 // Container is the name of the container that runs the command.
 const Container = "sync"
 
+// Termination is how a pod's command ended, or nil if it has not or the pod is nil.
+func Termination(pod *corev1.Pod) *corev1.ContainerStateTerminated {
+	if pod != nil {
+		for _, container := range pod.Status.ContainerStatuses {
+			if container.Name == Container {
+				return container.State.Terminated
+			}
+		}
+	}
+	return nil
+}
+
 func podTemplate(ds *v1alpha1.DriveSync, run settings.Run, config Config, resolved Defaults, volume Volume) corev1.PodTemplateSpec {
 	pod := resolved.Pod
 	meta := identity(ds)
