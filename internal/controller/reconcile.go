@@ -68,7 +68,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if written, err := r.writeStatus(ctx, before, ds); !written {
 		return reconcile.Result{}, err
 	}
-	if err := r.deleteJobs(ctx, health.Disposable(ds, seen.Observed)); err != nil {
+	if err := r.deleteJobs(ctx, health.Disposable(ds, seen.Observed, now)); err != nil {
 		return reconcile.Result{}, err
 	}
 	if alarm := now.Alarm(); !seen.unwatched || alarm > 0 && alarm < recheck {

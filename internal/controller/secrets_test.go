@@ -3,6 +3,7 @@ package controller_test
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -65,6 +66,7 @@ func TestExternalSecrets(t *testing.T) {
 
 	t.Run("a request waits for a refresh", testRequestRefreshes)
 	t.Run("the store is down", testStoreDown)
+	t.Run("its operator is down", testNoAnswer)
 	t.Run("the first delivery is late", testLateDelivery)
 	t.Run("admission and hand edits", testExternalSecretEdits)
 	t.Run("one that is not ours", testForeignExternalSecret)
@@ -108,6 +110,24 @@ func testStoreDown(t *testing.T) {
 	awaitReason(w, ds, v1alpha1.ConditionReconciling, v1alpha1.ReasonWaitingForSecret)
 	w.advance(ds, time.Minute)
 	w.finish(w.started(ds, 2), synced)
+	w.answer(ds, corev1.ConditionTrue, "secret synced")
+	w.await(ds, "the trouble to clear", func() bool { return ds.Condition(v1alpha1.ConditionSecretStale) == nil })
+}
+
+// The ExternalSecret stays Ready, since only its own operator would say otherwise.
+func testNoAnswer(t *testing.T) {
+	w := newWorld(t)
+	ds := w.driveSync("site", vault)
+	w.deliver(ds)
+	w.finish(w.started(ds, 1), synced)
+	w.annotate(ds, v1alpha1.AnnotationSyncRequested, "now")
+	awaitReason(w, ds, v1alpha1.ConditionReconciling, v1alpha1.ReasonWaitingForSecret)
+	w.advance(ds, time.Minute)
+	w.started(ds, 2)
+	w.settle(ds)
+	if stale := ds.Condition(v1alpha1.ConditionSecretStale); stale == nil || !strings.Contains(stale.Message, "has not answered") {
+		t.Fatalf("SecretStale: %+v", stale)
+	}
 	w.answer(ds, corev1.ConditionTrue, "secret synced")
 	w.await(ds, "the trouble to clear", func() bool { return ds.Condition(v1alpha1.ConditionSecretStale) == nil })
 }

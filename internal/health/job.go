@@ -46,7 +46,7 @@ func (j Job) waiting() bool {
 		return false
 	}
 	return !slices.ContainsFunc(j.Pods, func(pod *corev1.Pod) bool {
-		if end := termination(pod); end != nil {
+		if end := workload.Termination(pod); end != nil {
 			code := result.ExitCode(end.ExitCode)
 			return code != result.ExitRetry && code <= result.ExitUnfinished // It will not be retried.
 		}
@@ -54,10 +54,28 @@ func (j Job) waiting() bool {
 	})
 }
 
+// syncing reports whether the Job's command is running or has yet to run. A
+// sidecar can keep a Job alive long after that.
+func (j Job) syncing() bool {
+	return j.waiting() || slices.ContainsFunc(j.Pods, func(pod *corev1.Pod) bool { return !ended(pod) })
+}
+
+// stranded reports whether the Job's pod was deleted and has not stopped, as on
+// a node that is down. Kubernetes neither replaces such a pod nor ends its Job,
+// even at the deadline, and the CronJob starts no other meanwhile.
+func (j Job) stranded(clock *Clock) bool {
+	return slices.ContainsFunc(j.Pods, func(pod *corev1.Pod) bool {
+		return pod.DeletionTimestamp != nil && !ended(pod) && clock.reached(pod.DeletionTimestamp.Add(endGrace))
+	})
+}
+
 // obsolete reports whether another Job should take this one's place: it is
-// waiting with an old template, or the operator started it and it never got
-// the volume's lock.
-func (seen Observed) obsolete(j Job) bool {
+// stranded, it is waiting with an old template, or the operator started it and
+// it never got the volume's lock.
+func (seen Observed) obsolete(j Job, clock *Clock) bool {
+	if j.stranded(clock) {
+		return true
+	}
 	if j.waiting() {
 		return seen.Template != "" && j.Annotations[v1alpha1.AnnotationTemplate] != seen.Template
 	}
@@ -65,25 +83,23 @@ func (seen Observed) obsolete(j Job) bool {
 	return crowdedOut && workload.OrderOf(j.Job).Sequence > 0
 }
 
+// syncing reports whether a result is on its way.
+func (seen Observed) syncing(clock *Clock) bool {
+	return slices.ContainsFunc(seen.Jobs, func(j Job) bool { return j.syncing() && !seen.obsolete(j, clock) })
+}
+
 // busy reports whether a run or a task has the volume, or is about to.
-func (seen Observed) busy() bool {
-	return slices.ContainsFunc(seen.Jobs, func(j Job) bool { return !j.finished() && !seen.obsolete(j) }) ||
+func (seen Observed) busy(clock *Clock) bool {
+	return slices.ContainsFunc(seen.Jobs, func(j Job) bool { return !j.finished() && !seen.obsolete(j, clock) }) ||
 		slices.ContainsFunc(seen.Pods, func(pod *corev1.Pod) bool {
 			return workload.TaskOf(pod) != v1alpha1.TaskSync && pod.Status.Phase == corev1.PodRunning && pod.DeletionTimestamp == nil
 		})
 }
 
-// state is that of the container that runs the command.
-func state(pod *corev1.Pod) corev1.ContainerState {
-	for _, container := range pod.Status.ContainerStatuses {
-		if container.Name == workload.Container {
-			return container.State
-		}
-	}
-	return corev1.ContainerState{}
+// ended reports whether a pod's command has run, or never will.
+func ended(pod *corev1.Pod) bool {
+	return workload.Termination(pod) != nil || pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
 }
-
-func termination(pod *corev1.Pod) *corev1.ContainerStateTerminated { return state(pod).Terminated }
 
 func podCondition(pod *corev1.Pod, wanted corev1.PodConditionType) corev1.PodCondition {
 	for _, condition := range pod.Status.Conditions {

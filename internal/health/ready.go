@@ -34,19 +34,20 @@ func judgeReadiness(ds *v1alpha1.DriveSync, seen Observed, clock *Clock) readine
 	current := last != nil && last.Settings == seen.Settings
 	synced := current && last.Outcome == v1alpha1.OutcomeSynced
 	late := ds.Status.OverdueTime != nil && clock.reached(ds.Status.OverdueTime.Time)
-	_, wantsRun := wanted(ds, seen)
+	overdue := late && !seen.syncing(clock)
+	_, wantsRun := wanted(ds, seen, clock)
 	start := ds.Status.Operator.LastStart
 	// A verdict on a spec or a request must wait for the run that was started for it.
 	catchingUp := wantsRun || start != nil && !start.Reported
 
 	switch {
-	case synced && wasReady && (!late || seen.busy()), synced && !late && !catchingUp:
+	case synced && wasReady && !overdue, synced && !late && !catchingUp:
 		return readiness{healthy, v1alpha1.ReasonSynced, "The volume matches Drive as of the last sync."}
 	case catchingUp:
 		return progress(ds, seen, clock)
 	case current && !synced && last.Outcome != v1alpha1.OutcomeUnfinished:
 		return readiness{severity(last.Reason), cmp.Or(last.Reason, v1alpha1.ReasonCrashed), explain(ds, last)}
-	case late && !seen.busy():
+	case overdue:
 		return readiness{stalled, v1alpha1.ReasonOverdue, fmt.Sprintf("The run due at %s and the one after it did not happen. See: kubectl -n %s describe cronjob %s",
 			date(ds.Status.NextRunTime.Time), ds.Namespace, ds.Status.CronJobName)}
 	default:

@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -16,42 +15,6 @@ import (
 )
 
 const ready = v1alpha1.ConditionReady
-
-func TestOverdueInstant(t *testing.T) {
-	for _, c := range []struct{ name, schedule, zone, lastRun, next, overdue string }{
-		{"every ten minutes", "*/10 * * * *", "Etc/UTC", "2030-01-07T12:00:05Z", "2030-01-07T12:10:00Z", "2030-01-07T12:21:00Z"},
-		{"over a weekend", "0 9 * * 1-5", "America/New_York", "2030-01-11T14:00:05Z", "2030-01-14T14:00:00Z", "2030-01-15T14:01:00Z"},
-		{"a half-hour zone", "0 0 * * *", "Asia/Kolkata", "2030-01-07T18:30:05Z", "2030-01-08T18:30:00Z", "2030-01-09T18:31:00Z"},
-		{"a short day", "0 12 * * *", "Europe/Berlin", "2030-03-29T11:00:05Z", "2030-03-30T11:00:00Z", "2030-03-31T10:01:00Z"},
-		{"a long day", "0 12 * * *", "Europe/Berlin", "2030-10-25T10:00:05Z", "2030-10-26T10:00:00Z", "2030-10-27T11:01:00Z"},
-		{"a time that the clock skips", "30 2 * * *", "Europe/Berlin", "2030-03-30T01:30:05Z", "2030-04-01T00:30:00Z", "2030-04-02T00:31:00Z"},
-		{"a time that comes twice", "30 2 * * *", "Europe/Berlin", "2030-10-26T00:30:05Z", "2030-10-27T00:30:00Z", "2030-10-27T01:31:00Z"},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			s := newStory(t, c.schedule, c.zone, at(c.lastRun))
-			if next := s.ds.Status.NextRunTime; !next.Time.Equal(at(c.next)) {
-				t.Errorf("the next run is at %s", next.UTC())
-			}
-			s.wantChange(at(c.overdue), ready, "Synced", "Overdue")
-		})
-	}
-}
-
-func TestRunningSyncIsNotOverdue(t *testing.T) {
-	s := newStory(t, "* * * * *", "Etc/UTC", noon)
-	job := s.job()
-	pod := s.pod(job)
-	s.passAt(noon.Add(time.Hour))
-	s.want(ready, "Synced")
-	s.exit(pod, synced)
-	s.end(job, "")
-	s.pass()
-	s.wantChange(noon.Add(63*time.Minute), ready, "Synced", "Overdue")
-
-	s.pod(s.job()) // Only a success makes it Ready again.
-	s.pass()
-	s.want(ready, "Syncing")
-}
 
 func TestEveryReasonOfTheCommand(t *testing.T) {
 	for _, reason := range result.Reasons() {
@@ -89,14 +52,6 @@ func TestStallInstants(t *testing.T) {
 	s.wantChange(s.now.Add(5*time.Second), ready, "Synced", "ResultLost")
 }
 
-func TestJobThatNeverEndsIsNotARunningSync(t *testing.T) {
-	s := newStory(t, "* * * * *", "Etc/UTC", noon)
-	job := s.job()
-	job.Spec.ActiveDeadlineSeconds = new(int64(3600))
-	s.pod(job)
-	s.wantChange(noon.Add(61*time.Minute), ready, "Synced", "DeadlineExceeded")
-}
-
 func TestPodRemovedAfterItWasRead(t *testing.T) {
 	s := yearly(t)
 	s.seen.Jobs[0].Status.Conditions[0].LastTransitionTime = metav1.NewTime(noon.Add(3 * time.Second))
@@ -128,61 +83,6 @@ func TestHowAPodEnds(t *testing.T) {
 			s.pass()
 			s.want(ready, c.want)
 		})
-	}
-}
-
-func TestRequestThatNeverGotTheLockIsTriedAgain(t *testing.T) {
-	s := yearly(t)
-	s.now = noon.Add(time.Minute)
-	s.ds.Annotations = map[string]string{v1alpha1.AnnotationApprovePlan: "3f9a1c07"}
-	scheduled, ours := s.job(), s.job()
-	ours.Annotations[v1alpha1.AnnotationSequence], ours.Annotations[v1alpha1.AnnotationApprovePlan] = "2", "3f9a1c07"
-	holder := s.pod(scheduled)
-	s.exit(s.pod(ours), failed(result.DestinationBusy))
-	s.end(ours, batchv1.JobReasonBackoffLimitExceeded)
-	s.pass()
-	if _, due := s.due(); due || len(health.Disposable(s.ds, s.seen)) > 0 {
-		t.Error("it acts while the other run goes on")
-	}
-	s.exit(holder, synced)
-	s.end(scheduled, "")
-	s.pass()
-	if order, due := s.due(); !due || order.Approval != "3f9a1c07" {
-		t.Errorf("due %t: %+v", due, order)
-	}
-	s.ds.Annotations = nil
-	s.pass()
-	if order, _ := s.due(); order.Approval != "" || s.ds.Status.LastHandledApproval != "" {
-		t.Errorf("a withdrawn approval stands: %+v", order)
-	}
-}
-
-func TestWaitingJobIsDeletedOnlyOnceReplaced(t *testing.T) {
-	s := yearly(t)
-	stale := s.job() // In the same second as the operator's first.
-	s.seen.Template = "new"
-	s.pass()
-	if _, due := s.due(); !due || len(health.Disposable(s.ds, s.seen)) > 0 {
-		t.Fatalf("due: %t; to delete: %v", due, health.Disposable(s.ds, s.seen))
-	}
-	s.job().Annotations[v1alpha1.AnnotationSequence] = "2"
-	s.pass()
-	if got := health.Disposable(s.ds, s.seen); !slices.Equal(got, []*batchv1.Job{stale}) {
-		t.Errorf("to delete: %v", got)
-	}
-}
-
-func TestOldSettingsFinishingLastCallForARun(t *testing.T) {
-	s := yearly(t)
-	s.now = noon.Add(time.Minute)
-	job := s.job()
-	job.Annotations[v1alpha1.AnnotationSettings] = "old"
-	s.exit(s.pod(job), synced)
-	s.end(job, "")
-	s.pass()
-	s.want(ready, "Syncing")
-	if _, due := s.due(); !due {
-		t.Error("no run is due")
 	}
 }
 

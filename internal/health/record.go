@@ -1,16 +1,10 @@
 package health
 
 import (
-	"time"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/drivesync-io/drivesync/api/v1alpha1"
-	"github.com/drivesync-io/drivesync/internal/workload"
 )
-
-// overdueGrace is how long the second missed run has to show up.
-const overdueGrace = time.Minute
 
 // Record brings into the status what has happened since it was written: Jobs
 // that were started, results, edits, and the need for a run that follows.
@@ -70,35 +64,10 @@ func closeStart(status *v1alpha1.DriveSyncStatus, seen Observed, clock *Clock) {
 		}
 	}
 	for _, job := range seen.Jobs {
-		if job.Name == start.Job && job.finished() && !seen.obsolete(job) {
+		if job.Name == start.Job && job.finished() && !seen.obsolete(job, clock) {
 			start.Reported = clock.reached(job.verdict().LastTransitionTime.Add(podLag))
 		}
 	}
-}
-
-// scheduleNext counts from the last run or edit, never from the present, so
-// that time alone causes no write and a missed run is not forgotten.
-func scheduleNext(ds *v1alpha1.DriveSync, finished bool, clock *Clock) {
-	status := &ds.Status
-	if ds.Spec.Suspend {
-		status.NextRunTime, status.OverdueTime = nil, nil
-		return
-	}
-	restart := edited(ds) || status.NextRunTime == nil
-	if !restart && !finished {
-		return
-	}
-	schedule, err := workload.ParseSchedule(&ds.Spec)
-	if err != nil {
-		return // The CronJob keeps its old schedule.
-	}
-	next := schedule.Next(clock.now)
-	if !restart {
-		if next = schedule.Next(status.LastRun.FinishedAt.Time); next.Before(status.NextRunTime.Time) {
-			return
-		}
-	}
-	status.NextRunTime, status.OverdueTime = new(metav1.NewTime(next)), new(metav1.NewTime(schedule.Next(next).Add(overdueGrace)))
 }
 
 func edited(ds *v1alpha1.DriveSync) bool { return ds.Generation != ds.Status.ObservedGeneration }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/drivesync-io/drivesync/api/v1alpha1"
 	"github.com/drivesync-io/drivesync/internal/result"
+	"github.com/drivesync-io/drivesync/internal/workload"
 )
 
 // podLag is how long a finished Job may be seen before its pod is, since the
@@ -55,7 +56,7 @@ func (seen Observed) reports(last *v1alpha1.Run, clock *Clock) []report {
 // podReport reads a pod's result. There is none while it runs, nor when it
 // ended through no fault of the sync and its Job will try again.
 func (seen Observed) podReport(pod *corev1.Pod) (report, bool) {
-	end := termination(pod)
+	end := workload.Termination(pod)
 	if end == nil || disrupted(pod) || seen.yielded(pod) {
 		return report{}, false
 	}
@@ -84,7 +85,7 @@ func (seen Observed) podReport(pod *corev1.Pod) (report, bool) {
 // disrupted reports whether the cluster ended a pod before its run did.
 func disrupted(pod *corev1.Pod) bool {
 	marked := pod.DeletionTimestamp != nil || podCondition(pod, corev1.DisruptionTarget).Status == corev1.ConditionTrue
-	end := termination(pod)
+	end := workload.Termination(pod)
 	if end == nil {
 		return marked || pod.Status.Phase == corev1.PodFailed
 	}
@@ -98,7 +99,7 @@ func disrupted(pod *corev1.Pod) bool {
 // yielded reports whether a pod found the volume locked by another of this
 // DriveSync's pods, which is no failure.
 func (seen Observed) yielded(pod *corev1.Pod) bool {
-	end := termination(pod)
+	end := workload.Termination(pod)
 	if end == nil || !strings.Contains(end.Message, string(result.DestinationBusy)) {
 		return false
 	}
@@ -109,11 +110,12 @@ func (seen Observed) yielded(pod *corev1.Pod) bool {
 		if other.Name == pod.Name || other.CreationTimestamp.After(end.FinishedAt.Time) {
 			return false
 		}
-		if otherEnd := termination(other); otherEnd != nil {
+		if otherEnd := workload.Termination(other); otherEnd != nil {
 			return !otherEnd.FinishedAt.Before(&end.StartedAt)
 		}
+		stranded := other.DeletionTimestamp != nil && other.DeletionTimestamp.Add(endGrace).Before(end.FinishedAt.Time)
 		// The kubelet may not yet have said that it is running.
-		return other.Spec.NodeName != "" && other.Status.Phase != corev1.PodFailed
+		return other.Spec.NodeName != "" && other.Status.Phase != corev1.PodFailed && !stranded
 	})
 }
 

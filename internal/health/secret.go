@@ -25,9 +25,9 @@ func askForRefresh(ds *v1alpha1.DriveSync, seen Observed, clock *Clock) {
 		memory.Refresh = nil
 		return
 	}
-	order, ok := wanted(ds, seen)
+	order, ok := wanted(ds, seen, clock)
 	key := workload.Digest(order)
-	if !ok || seen.Problem != nil || seen.busy() || memory.Refresh != nil && memory.Refresh.Key == key {
+	if !ok || seen.Problem != nil || seen.busy(clock) || memory.Refresh != nil && memory.Refresh.Key == key {
 		return
 	}
 	memory.Refresh = &v1alpha1.Refresh{Key: key, RequestedAt: metav1.NewTime(clock.second())}
@@ -45,13 +45,15 @@ func askForRefresh(ds *v1alpha1.DriveSync, seen Observed, clock *Clock) {
 // awaitingSecret reports whether a run is held back for the store's answer.
 func awaitingSecret(ds *v1alpha1.DriveSync, seen Observed, clock *Clock) bool {
 	refresh := ds.Status.Operator.Refresh
-	if order, ok := wanted(ds, seen); !ok || refresh == nil || refresh.Key != workload.Digest(order) {
+	if order, ok := wanted(ds, seen, clock); !ok || refresh == nil || refresh.Key != workload.Digest(order) {
 		return false
 	}
-	if secretReady(seen.Secret).Status == corev1.ConditionTrue && seen.Secret.Status.SyncedResourceVersion != refresh.PreviousVersion {
-		return false
-	}
-	return !clock.reached(refresh.RequestedAt.Add(secretWait))
+	return !answered(refresh, seen.Secret) && !clock.reached(refresh.RequestedAt.Add(secretWait))
+}
+
+// answered reports whether the store has been read since the request.
+func answered(refresh *v1alpha1.Refresh, secret *esv1.ExternalSecret) bool {
+	return secretReady(secret).Status == corev1.ConditionTrue && secret.Status.SyncedResourceVersion != refresh.PreviousVersion
 }
 
 // secretArrived reports whether the store has come back since a run found no
@@ -75,14 +77,16 @@ func secretReady(secret *esv1.ExternalSecret) esv1.ExternalSecretStatusCondition
 
 // secretTrouble says what is wrong with the ExternalSecret, or is empty.
 func secretTrouble(ds *v1alpha1.DriveSync, seen Observed, clock *Clock) string {
-	if seen.Secret == nil || ds.Spec.Credentials.ExternalSecret == nil {
+	if seen.Secret == nil {
 		return ""
 	}
 	see := fmt.Sprintf("See: kubectl -n %s describe externalsecret %s", ds.Namespace, seen.Secret.Name)
-	switch ready := secretReady(seen.Secret); {
+	switch ready, refresh := secretReady(seen.Secret), ds.Status.Operator.Refresh; {
 	case ready.Status == corev1.ConditionFalse:
 		return fmt.Sprintf("External Secrets Operator cannot read %s.%s %s", credentialPlace(ds), sentence(ready.Message), see)
-	case ready.Status == "" && clock.reached(seen.Secret.CreationTimestamp.Add(secretWait)):
+	case ready.Status == "" && clock.reached(seen.Secret.CreationTimestamp.Add(secretWait)),
+		// Ready stays True when there is nobody to change it.
+		ready.Status != "" && refresh != nil && seen.Problem == nil && !answered(refresh, seen.Secret) && clock.reached(refresh.RequestedAt.Add(secretWait)):
 		return "External Secrets Operator has not answered. Check that it is running and serves this namespace. " + see
 	default:
 		return ""

@@ -24,7 +24,7 @@ const (
 // stall says why a Job is not getting on, or is nil.
 func (seen Observed) stall(clock *Clock) *Problem {
 	for _, job := range slices.SortedFunc(slices.Values(seen.Jobs), byCreation) {
-		if job.finished() || seen.obsolete(job) {
+		if job.finished() || seen.obsolete(job, clock) {
 			continue
 		}
 		if problem := cmp.Or(jobStall(job, clock), overrun(job, clock)); problem != nil {

@@ -2,16 +2,12 @@ package health
 
 import (
 	"cmp"
-	"slices"
 
 	batchv1 "k8s.io/api/batch/v1"
 
 	"github.com/drivesync-io/drivesync/api/v1alpha1"
 	"github.com/drivesync-io/drivesync/internal/workload"
 )
-
-// keptStarts is how many of the operator's own finished Jobs are kept for their logs.
-const keptStarts = 3
 
 // owed reports whether something has happened that calls for an automatic run.
 func owed(ds *v1alpha1.DriveSync, seen Observed, finished bool) bool {
@@ -31,7 +27,7 @@ func owed(ds *v1alpha1.DriveSync, seen Observed, finished bool) bool {
 }
 
 // wanted is the run that is called for, whether or not it can start yet.
-func wanted(ds *v1alpha1.DriveSync, seen Observed) (workload.Order, bool) {
+func wanted(ds *v1alpha1.DriveSync, seen Observed, clock *Clock) (workload.Order, bool) {
 	status := &ds.Status
 	order := workload.Order{Sequence: 1, Generation: ds.Generation}
 	if start := status.Operator.LastStart; start != nil {
@@ -46,7 +42,7 @@ func wanted(ds *v1alpha1.DriveSync, seen Observed) (workload.Order, bool) {
 	}
 	automatic := status.Operator.RunOwed
 	for _, job := range seen.Jobs {
-		if !seen.obsolete(job) || replaced(ds, job) {
+		if !seen.obsolete(job, clock) || replaced(ds, job) {
 			continue
 		}
 		automatic = !ds.Spec.Suspend
@@ -71,8 +67,8 @@ func replaced(ds *v1alpha1.DriveSync, job Job) bool {
 
 // Due returns the run to start now, if there is one.
 func Due(ds *v1alpha1.DriveSync, seen Observed, clock *Clock) (workload.Order, bool) {
-	order, ok := wanted(ds, seen)
-	return order, ok && seen.Problem == nil && !seen.busy() && !awaitingSecret(ds, seen, clock)
+	order, ok := wanted(ds, seen, clock)
+	return order, ok && seen.Problem == nil && !seen.busy(clock) && !awaitingSecret(ds, seen, clock)
 }
 
 // Started notes a Job that the operator started. Record calls it for every Job
@@ -89,31 +85,4 @@ func Started(ds *v1alpha1.DriveSync, job *batchv1.Job) {
 		Job: job.Name, Sequence: order.Sequence, Time: job.CreationTimestamp,
 		Generation: order.Generation, Settings: job.Annotations[v1alpha1.AnnotationSettings],
 	}
-}
-
-// Disposable returns the Jobs to delete once the status has been written.
-func Disposable(ds *v1alpha1.DriveSync, seen Observed) []*batchv1.Job {
-	_, anotherWanted := wanted(ds, seen)
-	start, success := ds.Status.Operator.LastStart, ds.Status.LastSuccessTime
-	var jobs []*batchv1.Job
-	for _, job := range slices.SortedFunc(slices.Values(seen.Jobs), byCreation) {
-		var dispose bool
-		switch sequence := workload.OrderOf(job.Job).Sequence; {
-		case job.DeletionTimestamp != nil:
-		case job.waiting() && seen.Problem != nil && seen.Problem.Halts():
-			dispose = true
-		case seen.obsolete(job):
-			dispose = replaced(ds, job) || !anotherWanted
-		case job.finished():
-			failed := job.condition(batchv1.JobFailed)
-			dispose = failed != nil && success != nil && failed.LastTransitionTime.Before(success) ||
-				sequence > 0 && sequence <= start.Sequence-keptStarts ||
-				// A finished pod keeps its claim from being deleted.
-				seen.Problem != nil && seen.Problem.Reason == v1alpha1.ReasonClaimNotFound
-		}
-		if dispose {
-			jobs = append(jobs, job.Job)
-		}
-	}
-	return jobs
 }

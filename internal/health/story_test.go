@@ -183,3 +183,5 @@ func (s *story) run(after time.Duration, r result.Result) *batchv1.Job {
 }
 
 func (s *story) due() (workload.Order, bool) { return health.Due(s.ds, s.seen, health.At(s.now)) }
+
+func (s *story) disposable() []*batchv1.Job { return health.Disposable(s.ds, s.seen, health.At(s.now)) }
