@@ -65,6 +65,10 @@ const (
 	ReasonResultLost       Reason = "ResultLost"
 )
 
+// ReasonStatusOutdated is never in a status. Metrics and the plugin put it in
+// the place of a Ready that the operator has failed to keep up.
+const ReasonStatusOutdated Reason = "StatusOutdated"
+
 // Reasons for TokenExpiring.
 const (
 	ReasonTokenExpiring Reason = "TokenExpiring"

@@ -9,6 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	dto "github.com/prometheus/client_model/go"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/drivesync-io/drivesync/api/v1alpha1"
@@ -45,6 +46,7 @@ func describe(name, help string, labels ...string) *prometheus.Desc {
 // Collector is a prometheus.Collector of the DriveSyncs in a cache.
 type Collector struct {
 	Cache   client.Reader
+	Clock   clock.PassiveClock
 	Version string
 }
 
@@ -69,12 +71,13 @@ func (c Collector) Collect(out chan<- prometheus.Metric) {
 		return
 	}
 	out <- prometheus.MustNewConstMetric(operatorInfo, prometheus.GaugeValue, 1, c.Version)
+	now := c.Clock.Now()
 	for i := range list.Items {
-		collect(&list.Items[i], out)
+		collect(&list.Items[i], now, out)
 	}
 }
 
-func collect(ds *v1alpha1.DriveSync, out chan<- prometheus.Metric) {
+func collect(ds *v1alpha1.DriveSync, now time.Time, out chan<- prometheus.Metric) {
 	shared := prometheus.MakeLabelPairs(suspended, []string{ds.Namespace, ds.Name})
 	gauge := func(desc *prometheus.Desc, value float64, more ...string) {
 		labels := shared
@@ -90,7 +93,9 @@ func collect(ds *v1alpha1.DriveSync, out chan<- prometheus.Metric) {
 	}
 	status := &ds.Status
 
-	if condition := ds.Condition(v1alpha1.ConditionReady); condition != nil {
+	if health.Outdated(ds, now) {
+		gauge(ready, 0, string(v1alpha1.ReasonStatusOutdated))
+	} else if condition := ds.Condition(v1alpha1.ConditionReady); condition != nil {
 		gauge(ready, bit(ds.Is(v1alpha1.ConditionReady)), condition.Reason)
 	}
 	gauge(stalled, bit(ds.Is(v1alpha1.ConditionStalled)))

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+	clocktesting "k8s.io/utils/clock/testing"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
@@ -29,7 +31,7 @@ func (c cache) List(_ context.Context, list client.ObjectList, _ ...client.ListO
 // scrape returns a line for each series: its name, label values and value.
 func scrape(c cache) ([]string, error) {
 	registry := prometheus.NewPedanticRegistry()
-	registry.MustRegister(metrics.Collector{Cache: c, Version: "1.0"})
+	registry.MustRegister(metrics.Collector{Cache: c, Clock: clocktesting.NewFakePassiveClock(time.Unix(10000, 0)), Version: "1.0"})
 	families, err := registry.Gather()
 	var lines []string
 	for _, family := range families {
@@ -72,6 +74,19 @@ func TestSeries(t *testing.T) {
 	} {
 		if got, err := scrape(cache{items: c.items}); err != nil || !slices.Equal(got, c.want) {
 			t.Errorf("%s: %v\ngot  %q\nwant %q", name, err, got, c.want)
+		}
+	}
+}
+
+func TestFrozenStatusIsNotReady(t *testing.T) {
+	const frozen = `{metadata: {namespace: web, name: site}, spec: {timeout: %s},
+		status: {conditions: [{type: Ready, status: "True", reason: Synced}], overdueTime: "1970-01-01T01:00:00Z"}}`
+	for timeout, want := range map[string]string{
+		"1h": "ready site web StatusOutdated 0",
+		"2h": "ready site web Synced 1", // A run may still be going.
+	} {
+		if got, err := scrape(cache{items: fmt.Sprintf(frozen, timeout)}); err != nil || !slices.Contains(got, want) {
+			t.Errorf("timeout %s: got %q (%v), want %q", timeout, got, err, want)
 		}
 	}
 }

@@ -14,11 +14,8 @@ import (
 	"github.com/drivesync-io/drivesync/api/v1alpha1"
 )
 
-// States that the operator cannot report, because they are about its absence.
-const (
-	reasonPending  v1alpha1.Reason = "Pending"
-	reasonOutdated v1alpha1.Reason = "StatusOutdated"
-)
+// reasonPending is a spec that the operator has not seen.
+const reasonPending v1alpha1.Reason = "Pending"
 
 const findOperator = "kubectl get pods -A -l app.kubernetes.io/name=drivesync,app.kubernetes.io/component=operator"
 
@@ -153,7 +150,7 @@ func healthOf(ds *v1alpha1.DriveSync, now time.Time) (health advice, ready bool)
 		}
 		return health, false
 	case overdue != nil && now.After(overdue.Add(patience)):
-		return advice{reasonOutdated, "No run has been reported for two turns of the schedule. Unless one is still going, the operator is down: " + findOperator}, false
+		return advice{v1alpha1.ReasonStatusOutdated, "No run has been reported for two turns of the schedule. Unless one is still going, the operator is down: " + findOperator}, false
 	default:
 		return adviceOf(condition), true
 	}

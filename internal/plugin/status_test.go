@@ -137,7 +137,7 @@ func TestHealthDoesNotTrustAStatusThatNobodyKeeps(t *testing.T) {
 		"new":          {func(ds *v1alpha1.DriveSync) { ds.Status = v1alpha1.DriveSyncStatus{ObservedGeneration: -1} }, reasonPending, true},
 		"edited":       {func(ds *v1alpha1.DriveSync) { ds.Generation++ }, reasonPending, true},
 		"just overdue": {func(ds *v1alpha1.DriveSync) { ds.Status.OverdueTime = at(-time.Minute) }, v1alpha1.ReasonSynced, false},
-		"long overdue": {func(ds *v1alpha1.DriveSync) { ds.Status.OverdueTime = at(-time.Minute - time.Second) }, reasonOutdated, true},
+		"long overdue": {func(ds *v1alpha1.DriveSync) { ds.Status.OverdueTime = at(-time.Minute - time.Second) }, v1alpha1.ReasonStatusOutdated, true},
 		"suspended with a bad spec": {func(ds *v1alpha1.DriveSync) {
 			suspended(ds)
 			set(ds, v1alpha1.ConditionStalled, metav1.ConditionTrue, v1alpha1.ReasonInvalidSpec, "spec.schedule is wrong.")

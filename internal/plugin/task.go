@@ -38,7 +38,7 @@ func (a *app) runTask(ctx context.Context, c *cluster, ds *v1alpha1.DriveSync, t
 		if err != nil {
 			return "", err
 		}
-		if pod = newest; ending(job) == nil && termination(pod) == nil {
+		if pod = newest; ending(job) == nil && workload.Termination(pod) == nil {
 			return c.progress(ctx, job, pod), nil
 		}
 		return "", nil
@@ -54,7 +54,7 @@ func (a *app) runTask(ctx context.Context, c *cluster, ds *v1alpha1.DriveSync, t
 	}
 
 	run := taskRun{result: resultOf(job, pod)}
-	if ended := termination(pod); ended != nil {
+	if ended := workload.Termination(pod); ended != nil {
 		run.succeeded = ended.ExitCode == int32(result.ExitOK)
 		if run.log, err = c.readLog(ctx, pod.Name); err != nil {
 			a.note("The list of files is missing, since the log of the pod %s cannot be read: %v", pod.Name, err)
