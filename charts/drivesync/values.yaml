@@ -38,7 +38,7 @@ monitoring:
   prometheusRule:
     enabled: false
     labels: {}
-    # Where your copy of docs/alerts.md is served, for each alert's runbook_url.
+    # Where your copy of docs/alerts.md is served. Set, it gives each alert a runbook_url.
     runbookURL: ""
   # A ConfigMap for Grafana's dashboard sidecar.
   dashboard:

@@ -1,5 +1,6 @@
 # Scrape the operator with honor_labels, so that `namespace` is the DriveSync's.
 # Every expression aggregates, so that an alert does not name the operator's pod.
+# Each alert has a section in docs/alerts.md.
 groups:
   - name: drivesync
     rules:
@@ -14,7 +15,6 @@ groups:
           summary: >-
             The Google token of DriveSync {{ $labels.namespace }}/{{ $labels.name }} is good only until {{ $value | humanizeTimestamp }}.
             Store a new one, then run: kubectl -n {{ $labels.namespace }} annotate drivesync {{ $labels.name }} --overwrite drivesync.io/sync-requested="$(date +%s)"
-          runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesynctokenexpiring
 
       # From the last run, since a suspended DriveSync has no readiness.
       - alert: DriveSyncTokenRejected
@@ -26,7 +26,6 @@ groups:
           summary: >-
             Google rejects the token of DriveSync {{ $labels.namespace }}/{{ $labels.name }}, so nothing syncs.
             See where to store a new one: kubectl -n {{ $labels.namespace }} describe drivesync {{ $labels.name }}
-          runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesynctokenrejected
 
       - alert: DriveSyncBlocked
         expr: |
@@ -39,7 +38,6 @@ groups:
           summary: >-
             A guard ({{ $labels.reason }}) stops DriveSync {{ $labels.namespace }}/{{ $labels.name }}; its files are untouched.
             Mend the Drive folder or approve the plan: kubectl -n {{ $labels.namespace }} describe drivesync {{ $labels.name }}
-          runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesyncblocked
 
       # Without `reason`, or a failure that keeps changing its reason would
       # restart the clock each time and never fire.
@@ -55,7 +53,6 @@ groups:
           summary: >-
             DriveSync {{ $labels.namespace }}/{{ $labels.name }} has been failing for 30 minutes.
             See why, and what to do: kubectl -n {{ $labels.namespace }} describe drivesync {{ $labels.name }}
-          runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesyncfailing
 
       - alert: DriveSyncOverdue
         expr: max by (namespace, name) (drivesync_ready{reason="Overdue"}) == 0
@@ -66,7 +63,6 @@ groups:
           summary: >-
             DriveSync {{ $labels.namespace }}/{{ $labels.name }} has missed two scheduled runs.
             Find what holds them up: kubectl -n {{ $labels.namespace }} get cronjobs,jobs,pods -l app.kubernetes.io/name=drivesync
-          runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesyncoverdue
 
       - alert: DriveSyncStaleCopies
         expr: |
@@ -79,7 +75,6 @@ groups:
           summary: >-
             DriveSync {{ $labels.namespace }}/{{ $labels.name }} cannot refresh {{ $value }} of its files and keeps the old copies.
             See which: kubectl -n {{ $labels.namespace }} describe drivesync {{ $labels.name }}
-          runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesyncstalecopies
 
       - alert: DriveSyncOperatorAbsent
         expr: absent(drivesync_operator_info)
@@ -90,4 +85,3 @@ groups:
           summary: >-
             The DriveSync operator is down or not scraped. Scheduled syncs go on, but no other DriveSync alert can fire.
             Look at its pod: kubectl get pods -A -l app.kubernetes.io/name=drivesync,app.kubernetes.io/component=operator
-          runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesyncoperatorabsent

@@ -63,7 +63,6 @@ func TestEveryAlertCanBeActedOn(t *testing.T) {
 			"for":                   rule.For != "",
 			"kubectl in a summary":  strings.Contains(rule.Annotations["summary"], "kubectl "),
 			"runbook section":       strings.Contains(runbook, "\n### "+rule.Alert+"\n"),
-			"link to that section":  strings.HasSuffix(rule.Annotations["runbook_url"], "docs/alerts.md#"+strings.ToLower(rule.Alert)),
 			"test of what it sends": strings.Contains(cases, "alertname: "+rule.Alert+"\n"),
 		} {
 			if !ok {

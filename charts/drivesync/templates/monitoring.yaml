@@ -16,9 +16,11 @@ spec:
       honorLabels: true
 {{- end }}
 {{- if .Values.monitoring.prometheusRule.enabled }}
-{{- $rules := .Files.Get "generated/rules.yaml" }}
-{{- with .Values.monitoring.prometheusRule.runbookURL }}
-{{- $rules = replace "https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md" . $rules }}
+{{- $rules := .Files.Get "generated/rules.yaml" | fromYaml }}
+{{- with $url := .Values.monitoring.prometheusRule.runbookURL }}
+{{- range (first $rules.groups).rules }}
+{{- $_ := set .annotations "runbook_url" (printf "%s#%s" $url (lower .alert)) }}
+{{- end }}
 {{- end }}
 ---
 apiVersion: monitoring.coreos.com/v1
@@ -27,7 +29,7 @@ metadata:
   name: {{ include "drivesync.name" . }}
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "drivesync.labelsWith" (list . .Values.monitoring.prometheusRule.labels) | nindent 4 }}
-spec: {{- fromYaml $rules | toYaml | nindent 2 }}
+spec: {{- toYaml $rules | nindent 2 }}
 {{- end }}
 {{- if .Values.monitoring.dashboard.enabled }}
 ---

@@ -42,7 +42,6 @@ tests:
               summary: >-
                 The Google token of DriveSync web/site is good only until 1970-01-03 00:10:00 +0000 UTC.
                 Store a new one, then run: kubectl -n web annotate drivesync site --overwrite drivesync.io/sync-requested="$(date +%s)"
-              runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesynctokenexpiring
 
   - name: a rejected token is not also reported as failing
     interval: 1m
@@ -67,7 +66,6 @@ tests:
               summary: >-
                 Google rejects the token of DriveSync web/site, so nothing syncs.
                 See where to store a new one: kubectl -n web describe drivesync site
-              runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesynctokenrejected
 
   - name: a guard is not also reported as failing
     interval: 1m
@@ -92,7 +90,6 @@ tests:
               summary: >-
                 A guard (DeleteLimitExceeded) stops DriveSync web/site; its files are untouched.
                 Mend the Drive folder or approve the plan: kubectl -n web describe drivesync site
-              runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesyncblocked
 
   - name: a failure that changes its reason still fires
     interval: 1m
@@ -117,7 +114,6 @@ tests:
               summary: >-
                 DriveSync web/site has been failing for 30 minutes.
                 See why, and what to do: kubectl -n web describe drivesync site
-              runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesyncfailing
 
   - name: one failed run that the next mends is quiet
     interval: 1m
@@ -168,7 +164,6 @@ tests:
               summary: >-
                 DriveSync web/site has missed two scheduled runs.
                 Find what holds them up: kubectl -n web get cronjobs,jobs,pods -l app.kubernetes.io/name=drivesync
-              runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesyncoverdue
 
   - name: stale copies fire although the mirror is ready
     interval: 1m
@@ -193,7 +188,6 @@ tests:
               summary: >-
                 DriveSync web/site cannot refresh 2 of its files and keeps the old copies.
                 See which: kubectl -n web describe drivesync site
-              runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesyncstalecopies
 
   - name: suspension silences a guard and stale copies, but not the token's end
     interval: 1m
@@ -240,4 +234,3 @@ tests:
               summary: >-
                 The DriveSync operator is down or not scraped. Scheduled syncs go on, but no other DriveSync alert can fire.
                 Look at its pod: kubectl get pods -A -l app.kubernetes.io/name=drivesync,app.kubernetes.io/component=operator
-              runbook_url: https://github.com/drivesync-io/drivesync/blob/main/docs/alerts.md#drivesyncoperatorabsent
