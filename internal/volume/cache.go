@@ -19,6 +19,10 @@ const (
 	ledgerFormat = "drivesync ledger 1\n"
 )
 
+// usualRecordSize lets a ledger be made at about its size, which for a million
+// files saves a second of growing it.
+const usualRecordSize = 128
+
 type savedFolder struct {
 	ID    string
 	Items []tree.Item
@@ -69,7 +73,7 @@ func (v *Volume) SaveTree(t *tree.Tree) error {
 // LoadLedger returns what is known of the files, and whether the ledger needs
 // saving because a run ended without doing so.
 func (v *Volume) LoadLedger() (ledger tree.Ledger, unsaved bool) {
-	ledger = tree.Ledger{}
+	ledger = make(tree.Ledger, min(v.sizeOf(ledgerFile)/usualRecordSize, tree.MaxItems))
 	err := v.readCache(ledgerFile, ledgerFormat, func(decoder *gob.Decoder) error {
 		return decodeAll(decoder, func(saved savedRecord) { ledger[string(saved.Path)] = saved.Record })
 	})

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -73,6 +74,15 @@ func (v *Volume) open(path string) (*os.File, error) {
 		return nil, fs.ErrNotExist
 	}
 	return v.root.Open(path)
+}
+
+// sizeOf is zero for a file that cannot be found.
+func (v *Volume) sizeOf(path string) int64 {
+	info, err := os.Lstat(filepath.Join(v.dir, path))
+	if err != nil {
+		return 0
+	}
+	return info.Size()
 }
 
 func (v *Volume) startsWith(path, opening string) bool {
