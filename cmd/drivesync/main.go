@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/drivesync-io/drivesync/internal/build"
 	"github.com/drivesync-io/drivesync/internal/result"
 )
 
@@ -34,7 +35,7 @@ func execute() result.ExitCode {
 	root := &cobra.Command{
 		Use:           "drivesync",
 		Short:         "Keep a directory equal to a Google Drive folder",
-		Version:       version,
+		Version:       build.Version(version),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}

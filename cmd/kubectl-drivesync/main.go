@@ -13,9 +13,11 @@ import (
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // The auth providers that kubectl has.
 
+	"github.com/drivesync-io/drivesync/internal/build"
 	"github.com/drivesync-io/drivesync/internal/plugin"
 )
 
+// version is set by the linker in a release.
 var version = "dev"
 
 func main() {
@@ -27,5 +29,5 @@ func main() {
 	if strings.HasPrefix(filepath.Base(os.Args[0]), "kubectl_complete-") {
 		args = append([]string{cobra.ShellCompRequestCmd}, args...)
 	}
-	os.Exit(plugin.Run(ctx, version, args, genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr}))
+	os.Exit(plugin.Run(ctx, build.Version(version), args, genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr}))
 }
