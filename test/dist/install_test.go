@@ -24,7 +24,10 @@ func TestGoInstall(t *testing.T) {
 	// Git takes the module from this checkout's HEAD, and Go the rest from its cache.
 	u.sh(`export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$CHECKOUT.insteadOf" GIT_CONFIG_VALUE_0="https://$MODULE"
 		export GOBIN="$PWD" GOPROXY="file://$(go env GOMODCACHE)/cache/download" GOPRIVATE="$MODULE" GOSUMDB=off
-		go install "$MODULE/cmd/drivesync@$(git -C "$CHECKOUT" rev-parse HEAD)"`, "MODULE=github.com/drivesync-io/drivesync")
+		for name in drivesync kubectl-drivesync; do go install "$MODULE/cmd/$name@$(git -C "$CHECKOUT" rev-parse HEAD)"; done`,
+		"MODULE=github.com/drivesync-io/drivesync")
+	u.wantText(u.sh("./drivesync --version"), "version v")
+	u.wantText(u.sh("./kubectl-drivesync --version"), "version v")
 	u.syncWithCommand()
 }
 
