@@ -15,7 +15,7 @@ install() {
     # Groups, named after the make target that needs them.
     generate) each controller-gen ;;
     lint) each generate golangci-lint ;;
-    test) each kubernetes-server etcd kubectl rclone helm kustomize promtool ;;
+    test) each kubernetes-server etcd kubectl rclone helm kustomize promtool flux-crds ;;
     image) each buildah netavark ca-certificates ;;
     dist) each image helm kustomize ;;
     demo) each kubernetes-server etcd kubectl helm kubelet runc containerd cni busybox iproute2 image ;;
@@ -46,6 +46,7 @@ install() {
     promtool) promtool ;;
 
     controller-gen | external-secrets | local-path-provisioner) go_module "$1" ;;
+    flux-crds) module_files flux-crds github.com/fluxcd/kustomize-controller@v1.7.3 config/crd/bases ;;
     *) die "unknown tool '$1'; the names are at the top of $0" ;;
   esac
 }
@@ -137,6 +138,19 @@ go_module() {
   echo "Compiling $1 (once; this takes minutes)"
   CGO_ENABLED=0 go -C "$module" build -ldflags='-s -w' -o "$bin/$1" "$(awk '$1 == "tool" {print $2}' "$module/go.mod")"
   stamp "$1" "$sum"
+}
+
+# module_files NAME MODULE@VERSION DIR copies the files in a directory of a Go
+# module to files/NAME.
+module_files() {
+  local module
+  installed "$1" "$2" && return
+  echo "Fetching $1 from $2"
+  go -C / mod download "$2"
+  module=$(go -C / list -m -f '{{.Dir}}' "$2")
+  rm -rf "$tools/files/$1" && mkdir -p "$tools/files/$1"
+  cp "$module/$3"/* "$tools/files/$1"
+  stamp "$1" "$2"
 }
 
 [ $# -gt 0 ] || die "usage: $0 TOOL_OR_GROUP..."

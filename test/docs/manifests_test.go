@@ -6,10 +6,12 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/yaml"
 
 	"github.com/drivesync-io/drivesync/api/v1alpha1"
@@ -65,6 +67,10 @@ func TestManifestsPassADryRun(t *testing.T) {
 		sources["config/samples/"+filepath.Base(path)] = divider.Split(read(t, path), -1)
 	}
 	namespace := server.Namespace(t)
+	flux := envtest.CRDInstallOptions{Paths: []string{filepath.Join(tools.Dir(), "files/flux-crds")}, ErrorIfPathMissing: true, MaxTime: 3 * time.Minute}
+	if _, err := envtest.InstallCRDs(server.Config, flux); err != nil {
+		t.Fatalf("%v; run `make tools`", err)
+	}
 
 	for path, texts := range sources {
 		for i, text := range texts {
@@ -74,8 +80,8 @@ func TestManifestsPassADryRun(t *testing.T) {
 				switch _, hasSpec := object.Object["spec"]; {
 				case object.GetKind() == "" && hasSpec:
 					err = checkExcerpt(t, namespace, object)
-				case object.GetKind() == "" || foreign(object):
-					// Values, or another project's file: that it parses is all there is to check.
+				case object.GetKind() == "" || object.GroupVersionKind().Group == "kustomize.config.k8s.io":
+					// Values or a kustomization, which no server takes.
 				default:
 					object.SetNamespace(namespace)
 					err = server.Client.Create(t.Context(), object, client.DryRunAll, strictly)
@@ -86,12 +92,6 @@ func TestManifestsPassADryRun(t *testing.T) {
 			})
 		}
 	}
-}
-
-// foreign reports whether an object belongs to a project whose CRDs are not here.
-func foreign(object *unstructured.Unstructured) bool {
-	group := object.GroupVersionKind().Group
-	return group == "kustomize.config.k8s.io" || group == "external-secrets.io" || strings.HasSuffix(group, ".fluxcd.io")
 }
 
 // checkExcerpt tries a part of a spec on a DriveSync that has the rest.

@@ -15,8 +15,8 @@ func Root() string {
 	return filepath.Dir(filepath.Dir(filepath.Dir(file)))
 }
 
-// Dir holds all that is installed: programs in bin, and whole packages in
-// conda/NAME and debian/NAME.
+// Dir holds all that is installed: programs in bin, whole packages in
+// conda/NAME and debian/NAME, and other projects' CRDs in files/NAME.
 func Dir() string { return filepath.Join(Root(), ".cache", "tools") }
 
 // Bin is the directory of the installed programs.
