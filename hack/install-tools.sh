@@ -20,7 +20,7 @@ install() {
     dist) each image helm kustomize ;;
     demo) each kubernetes-server etcd kubectl helm kubelet runc containerd cni busybox iproute2 image ;;
     demo-full) each demo vault prometheus alertmanager external-secrets ;;
-    e2e) each demo-full rclone kustomize promtool tofu local-path-provisioner ;;
+    e2e) each demo-full rclone kustomize promtool tofu local-path-provisioner exfat ;;
 
     buildah) conda_package buildah=1.43.0 buildah ;;
     ca-certificates) conda_package ca-certificates ;;
@@ -40,6 +40,7 @@ install() {
     busybox) debian_package busybox-static ;;
     cni) debian_package containernetworking-plugins ;;
     containerd) debian_package containerd usr/bin/{containerd,containerd-shim-runc-v2,ctr} ;;
+    exfat) debian_package exfatprogs usr/sbin/mkfs.exfat && debian_package exfat-fuse sbin/mount.exfat-fuse ;;
     iproute2) command -v ip >/dev/null || debian_package iproute2 bin/ip ;;
     netavark) debian_package netavark ;; # buildah will not start without it.
     prometheus) debian_package prometheus usr/bin/prometheus ;;
@@ -96,6 +97,7 @@ debian_package() {
     for deb in *.deb; do dpkg-deb --extract "$deb" . && rm "$deb"; done
   )
   for program; do
+    [ -e "$dir/$program" ] || program=usr/$program # Newer releases keep all under /usr.
     [ -x "$dir/$program" ] || die "$name has no program $program"
     rm -f "$bin/${program##*/}"
     cat >"$bin/${program##*/}" <<WRAPPER

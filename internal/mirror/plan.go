@@ -72,6 +72,11 @@ func (r *run) compare(ctx context.Context) (err error) {
 		return err
 	}
 	r.ledgerUnsaved = r.ledger.Distrust(r.disk, r.unsure) || r.ledgerUnsaved
-	r.plan = plan.Make(in)
+	if r.plan = plan.Make(in); r.DryRun {
+		return nil // Trying a name is a write.
+	}
+	if in.Unwritable = r.volume.Unwritable(r.plan.NewNames()); len(in.Unwritable) > 0 {
+		r.plan = plan.Make(in)
+	}
 	return nil
 }

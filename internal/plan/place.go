@@ -2,11 +2,14 @@ package plan
 
 import (
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/drivesync-io/drivesync/internal/result"
 	"github.com/drivesync-io/drivesync/internal/tree"
 )
+
+const whyUnwritable = "the volume's filesystem does not allow its name"
 
 // placeDirs finds the directories to make, and those that cannot be had.
 func (p *Plan) placeDirs(in Input, extra extras) {
@@ -20,6 +23,8 @@ func (p *Plan) placeDirs(in Input, extra extras) {
 			p.Unreadable = append(p.Unreadable, dir)
 		case dir == in.Want.Manifest:
 			p.block(dir, "the manifest is written to this path")
+		case in.Unwritable[path.Base(dir)]:
+			p.block(dir, whyUnwritable)
 		case entry.Type == tree.Absent || extra.going[in.Want.Key(dir)]:
 			p.MakeDirs = append(p.MakeDirs, NewDir{dir, extra.inTheWay(in.Want.Key(dir))})
 		default:
@@ -30,10 +35,10 @@ func (p *Plan) placeDirs(in Input, extra extras) {
 
 // placeFiles finds the files to write.
 func (p *Plan) placeFiles(in Input, extra extras) {
-	for path, item := range in.Want.Files.All() {
-		file, entry := File{path, item}, in.Disk.At(path)
+	for at, item := range in.Want.Files.All() {
+		file, entry := File{at, item}, in.Disk.At(at)
 		switch {
-		case p.blocked[tree.Parent(path)]:
+		case p.blocked[tree.Parent(at)]:
 			continue
 		case entry.Type == tree.File:
 			p.Files++
@@ -43,10 +48,13 @@ func (p *Plan) placeFiles(in Input, extra extras) {
 			} else if entry.Size > 0 {
 				p.Kept++
 			}
-		case entry.Type == tree.Absent || extra.going[in.Want.Key(path)]:
-			p.Writes = append(p.Writes, Write{File: file, Fetch: true, Late: extra.inTheWay(in.Want.Key(path))})
+		case in.Unwritable[path.Base(at)]:
+			p.block(at, whyUnwritable)
+			continue
+		case entry.Type == tree.Absent || extra.going[in.Want.Key(at)]:
+			p.Writes = append(p.Writes, Write{File: file, Fetch: true, Late: extra.inTheWay(in.Want.Key(at))})
 		default:
-			p.block(path, whyInTheWay(entry))
+			p.block(at, whyInTheWay(entry))
 			continue
 		}
 		p.Mirrored++

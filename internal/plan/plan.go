@@ -16,6 +16,8 @@ type Input struct {
 	Disk   tree.Disk
 	Ledger tree.Ledger
 	Prune  bool
+	// Unwritable holds names that the filesystem refuses.
+	Unwritable map[string]bool
 }
 
 // Plan is the difference between a layout and the volume.
@@ -115,51 +117,6 @@ func (p *Plan) Skip(w Write, why string) {
 	if w.HasOldCopy() {
 		p.Stale++
 	}
-}
-
-// Departures yields each path that goes, with the nearest directory that stays.
-// Only the folders behind that directory can confirm that the path is gone.
-func (p *Plan) Departures() iter.Seq2[string, string] {
-	paths := slices.Clone(p.RemoveDirs)
-	for change := range p.Changes() {
-		if change.Action == result.Delete {
-			paths = append(paths, change.Path)
-		} else if change.From != "" {
-			paths = append(paths, change.From)
-		}
-	}
-	return func(yield func(path, witness string) bool) {
-		for _, path := range paths {
-			witness := tree.Parent(path)
-			for witness != "" && p.want.Dirs[witness] == nil {
-				witness = tree.Parent(witness)
-			}
-			if !yield(path, witness) {
-				return
-			}
-		}
-	}
-}
-
-// Touched returns the existing directories that the plan changes, sorted.
-func (p *Plan) Touched(disk tree.Disk) []string {
-	var dirs []string
-	touch := func(path string) {
-		if dir := tree.Parent(path); dir == "" || disk.At(dir).Type == tree.Directory {
-			dirs = append(dirs, dir)
-		}
-	}
-	for path := range p.Departures() {
-		touch(path)
-	}
-	for _, w := range p.Writes {
-		touch(w.Path)
-	}
-	for _, dir := range p.MakeDirs {
-		touch(dir.Path)
-	}
-	slices.Sort(dirs)
-	return slices.Compact(dirs)
 }
 
 // PutRequiredFirst reorders the writes, so that a required file that Drive

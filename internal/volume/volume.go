@@ -10,7 +10,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -126,12 +125,3 @@ func (v *Volume) takeLock(ctx context.Context) error {
 // Exposed reports whether other users may be able to read the state and trash,
 // because another user owns them or the filesystem has fixed modes.
 func (v *Volume) Exposed() bool { return v.exposed }
-
-// FoldsCase reports whether the filesystem takes "A" and "a" for one name.
-func (v *Volume) FoldsCase() bool {
-	if v.root == nil {
-		return false
-	}
-	_, err := v.root.Lstat(strings.ToUpper(lockFile))
-	return err == nil
-}
