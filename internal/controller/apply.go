@@ -36,11 +36,11 @@ func (r *reconciler) applyChildren(ctx context.Context, ds *v1alpha1.DriveSync, 
 	memory := &ds.Status.Operator
 	secret := workload.ExternalSecret(ds)
 	if secret != nil {
-		if _, err := apply(ctx, r, ds, secret, &memory.AppliedExternalSecret); err != nil {
+		if _, err := apply(ctx, r, ds, secret, &esv1.ExternalSecret{}, &memory.AppliedExternalSecret); err != nil {
 			return err
 		}
 	}
-	if seen.applied, err = apply(ctx, r, ds, seen.cronJob, &memory.AppliedCronJob); err != nil {
+	if seen.applied, err = apply(ctx, r, ds, seen.cronJob, cronJobMetadata(), &memory.AppliedCronJob); err != nil {
 		return err
 	}
 	ds.Status.CronJobName = seen.cronJob.Name
@@ -58,19 +58,18 @@ func (r *reconciler) applyChildren(ctx context.Context, ds *v1alpha1.DriveSync, 
 
 // apply applies want unless neither it nor the child has changed since the
 // apply that left this digest. It never compares the two, so whatever
-// admission makes of want is accepted. It returns the child if it had to ask
-// the API server for it.
+// admission makes of want is accepted. It reads the cache's copy into cached,
+// and returns the child if it had to ask the API server for it.
 func apply[T any, Child interface {
 	*T
 	client.Object
-}](ctx context.Context, r *reconciler, ds *v1alpha1.DriveSync, want Child, digest *string) (Child, error) {
+}](ctx context.Context, r *reconciler, ds *v1alpha1.DriveSync, want Child, cached client.Object, digest *string) (Child, error) {
 	key, kind := client.ObjectKeyFromObject(want), want.GetObjectKind().GroupVersionKind().Kind
-	child := Child(new(T))
-	if err := r.client.Get(ctx, key, child, client.UnsafeDisableDeepCopy); err == nil && appliedDigest(want, child) == *digest {
+	if err := r.client.Get(ctx, key, cached, client.UnsafeDisableDeepCopy); err == nil && appliedDigest(want, cached) == *digest {
 		return nil, nil
 	}
 	// The cache may be behind, and never has an object without our labels.
-	child = new(T)
+	child := Child(new(T))
 	switch err := r.live.Get(ctx, key, child); {
 	case apierrors.IsNotFound(err):
 	case err != nil:
@@ -146,7 +145,7 @@ func (r *reconciler) suspendAsItIs(ctx context.Context, ds *v1alpha1.DriveSync) 
 		return nil
 	}
 	var cronJob batchv1.CronJob
-	if err := r.client.Get(ctx, client.ObjectKey{Namespace: ds.Namespace, Name: workload.CronJobName(ds)}, &cronJob); err != nil {
+	if err := r.live.Get(ctx, client.ObjectKey{Namespace: ds.Namespace, Name: workload.CronJobName(ds)}, &cronJob); err != nil {
 		return client.IgnoreNotFound(err)
 	}
 	if !belongs(&cronJob, ds) || *cronJob.Spec.Suspend {

@@ -45,6 +45,12 @@ func cacheOptions(namespace string) (cache.Options, error) {
 	return options, err
 }
 
+// cronJobMetadata is the form in which CronJobs are cached. Even an empty
+// CronJob takes over a kilobyte.
+func cronJobMetadata() *metav1.PartialObjectMetadata {
+	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: batchv1.SchemeGroupVersion.String(), Kind: "CronJob"}}
+}
+
 // newInformer makes an informer that keeps only what strip leaves. A transform
 // would not do: it cannot drop an object, and it runs only after the whole
 // first list is in memory, which for a cluster's pods is the operator's peak.

@@ -54,7 +54,7 @@ func Setup(ctx context.Context, mgr manager.Manager, config workload.Config, clo
 	built, err := builder.ControllerManagedBy(mgr).
 		For(&v1alpha1.DriveSync{}).
 		Watches(&v1alpha1.DriveSync{}, to(r.rivals), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
-		Watches(&batchv1.CronJob{}, to(owner)).
+		Watches(cronJobMetadata(), to(owner)).
 		Watches(&batchv1.Job{}, to(owner)).
 		Watches(&corev1.Pod{}, to(r.concernedByPod)).
 		Watches(&corev1.PersistentVolumeClaim{}, to(r.concernedByClaim)).

@@ -17,20 +17,12 @@ func strip(object runtime.Object) runtime.Object {
 	switch o := object.(type) {
 	case *v1alpha1.DriveSync:
 		return &v1alpha1.DriveSync{ObjectMeta: stripMeta(o.ObjectMeta), Spec: o.Spec, Status: o.Status}
-	case *batchv1.CronJob:
-		meta := stripMeta(o.ObjectMeta)
-		meta.Labels = o.Labels
-		return &batchv1.CronJob{ObjectMeta: meta, Spec: batchv1.CronJobSpec{Suspend: o.Spec.Suspend}}
+	case *metav1.PartialObjectMetadata:
+		return &metav1.PartialObjectMetadata{TypeMeta: o.TypeMeta, ObjectMeta: stripChildMeta(o.ObjectMeta)}
 	case *esv1.ExternalSecret:
-		meta := stripMeta(o.ObjectMeta)
-		meta.Labels = o.Labels
-		return &esv1.ExternalSecret{ObjectMeta: meta, Status: o.Status}
+		return &esv1.ExternalSecret{ObjectMeta: stripChildMeta(o.ObjectMeta), Status: o.Status}
 	case *batchv1.Job:
-		spec := batchv1.JobSpec{ActiveDeadlineSeconds: o.Spec.ActiveDeadlineSeconds}
-		for i := range o.Status.Conditions {
-			o.Status.Conditions[i].Message = ""
-		}
-		return &batchv1.Job{ObjectMeta: stripMeta(o.ObjectMeta), Spec: spec, Status: o.Status}
+		return stripJob(o)
 	case *corev1.PersistentVolumeClaim:
 		spec := corev1.PersistentVolumeClaimSpec{AccessModes: o.Spec.AccessModes, VolumeMode: o.Spec.VolumeMode}
 		return &corev1.PersistentVolumeClaim{ObjectMeta: stripMeta(o.ObjectMeta), Spec: spec}
@@ -41,6 +33,16 @@ func strip(object runtime.Object) runtime.Object {
 	default:
 		return object
 	}
+}
+
+func stripJob(job *batchv1.Job) *batchv1.Job {
+	kept := &batchv1.Job{ObjectMeta: stripMeta(job.ObjectMeta), Spec: batchv1.JobSpec{ActiveDeadlineSeconds: job.Spec.ActiveDeadlineSeconds}}
+	status := job.Status
+	kept.Status = batchv1.JobStatus{Conditions: status.Conditions, StartTime: status.StartTime, Active: status.Active, Succeeded: status.Succeeded, Failed: status.Failed}
+	for i := range status.Conditions {
+		status.Conditions[i].Message = ""
+	}
+	return kept
 }
 
 // stripPod drops a pod that mounts no claim. A pod's volumes never change, so
@@ -56,7 +58,7 @@ func stripPod(pod *corev1.Pod) runtime.Object {
 		return nil
 	}
 	kept := &corev1.Pod{ObjectMeta: stripMeta(pod.ObjectMeta)}
-	kept.Spec.NodeName, kept.Status.Phase = pod.Spec.NodeName, pod.Status.Phase
+	kept.OwnerReferences, kept.Spec.NodeName, kept.Status.Phase = pod.OwnerReferences, pod.Spec.NodeName, pod.Status.Phase
 	if workload.TaskOf(pod) == "" {
 		kept.Labels, kept.Spec.Volumes, kept.Spec.Tolerations = pod.Labels, claims, pod.Spec.Tolerations
 		return kept
@@ -79,9 +81,16 @@ func stripContainers(containers []corev1.ContainerStatus) []corev1.ContainerStat
 	return containers
 }
 
+// stripChildMeta also keeps what apply looks at for a hand edit.
+func stripChildMeta(meta metav1.ObjectMeta) metav1.ObjectMeta {
+	kept := stripMeta(meta)
+	kept.Labels, kept.OwnerReferences = meta.Labels, meta.OwnerReferences
+	return kept
+}
+
 // stripMeta keeps the labels and annotations that the operator reads.
 func stripMeta(meta metav1.ObjectMeta) metav1.ObjectMeta {
-	meta.GenerateName, meta.ManagedFields, meta.Finalizers = "", nil, nil
+	meta.GenerateName, meta.ManagedFields, meta.Finalizers, meta.OwnerReferences = "", nil, nil, nil
 	meta.Labels = pick(meta.Labels, v1alpha1.LabelUID, v1alpha1.LabelTask, v1alpha1.LabelCreatedClaim)
 	meta.Annotations = pick(meta.Annotations,
 		v1alpha1.AnnotationSyncRequested, v1alpha1.AnnotationApprovePlan, v1alpha1.AnnotationOwner, v1alpha1.AnnotationSettings,

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
-	dto "github.com/prometheus/client_model/go"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -83,8 +82,9 @@ func collect(ds *v1alpha1.DriveSync, now time.Time, out chan<- prometheus.Metric
 		labels := shared
 		if len(more) > 0 {
 			labels = prometheus.MakeLabelPairs(desc, append([]string{ds.Namespace, ds.Name}, more...))
+			copy(labels, shared) // They are sorted, and these two come first.
 		}
-		out <- &series{desc, labels, value}
+		out <- &series{desc, labels, gaugeOf(value)}
 	}
 	timestamp := func(desc *prometheus.Desc, t *metav1.Time) {
 		if t != nil {
@@ -121,21 +121,6 @@ func collect(ds *v1alpha1.DriveSync, now time.Time, out chan<- prometheus.Metric
 		gauge(skipped, float64(mirror.Skipped))
 		gauge(stale, float64(mirror.Stale))
 	}
-}
-
-// series is a constant gauge that can share its labels with others. With
-// thousands of DriveSyncs, a copy for each would be most of a scrape's memory.
-type series struct {
-	desc   *prometheus.Desc
-	labels []*dto.LabelPair
-	value  float64
-}
-
-func (s *series) Desc() *prometheus.Desc { return s.desc }
-
-func (s *series) Write(out *dto.Metric) error {
-	out.Label, out.Gauge = s.labels, &dto.Gauge{Value: &s.value}
-	return nil
 }
 
 func bit(set bool) float64 {
