@@ -2,6 +2,7 @@ package command
 
 import (
 	"fmt"
+	"os"
 	"syscall"
 	"testing"
 
@@ -135,6 +136,21 @@ func TestMissedEventArrivesWithAFullListing(t *testing.T) {
 	for i, flag := range []string{"--full", "--full-listing-interval=0s", "--full-listing-interval=1ns"} {
 		r.drive.Silently(func() { r.site.Write(fmt.Sprint("wide/", i, "/0.txt"), "missed") })
 		r.sync(flag).wantChanges(changes{updated: 1})
+	}
+}
+
+func TestDownloadThatDisagreesMarksItsFolder(t *testing.T) {
+	for name, missed := range map[string]func(*fakedrive.Item){
+		"edited":  func(file *fakedrive.Item) { file.SetContent("missed") },
+		"deleted": func(file *fakedrive.Item) { file.Delete() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newWideRig(t)
+			r.drive.Silently(func() { missed(r.site.At("wide/7/0.txt")) })
+			r.must(os.Remove(r.path("wide/7/0.txt")))
+			r.run().wantReason(result.TransferFailed)
+			r.sync()
+		})
 	}
 }
 

@@ -88,6 +88,23 @@ func TestManifestOfARunThatFailsInPart(t *testing.T) {
 	r.manifest()
 }
 
+func TestManifestAfterDamageThatIsNotRepaired(t *testing.T) {
+	r := newRig(t)
+	gone, stuck := r.site.Write("gone.txt", "removed on both sides"), r.site.Write("stuck.txt", "whole")
+	r.succeed(withManifest)
+	gone.Trash()
+	r.must(os.Remove(r.path("gone.txt")))
+	r.succeed(withManifest)
+	_, files := r.manifest()
+
+	r.plant("stuck.txt", "damaged")
+	r.drive.Fail(bodies.For(stuck), fakedrive.Corrupt())
+	r.run(withManifest).wantReason(result.TransferFailed)
+	if text := r.tree()[manifestPath]; strings.Contains(text, files["stuck.txt"].MD5) {
+		t.Errorf("the manifest vouches for a damaged file: %s", text)
+	}
+}
+
 func TestManifestFollowsUndo(t *testing.T) {
 	r := newRig(t)
 	r.succeed(withManifest)

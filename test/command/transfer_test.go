@@ -34,7 +34,7 @@ func TestSpoiledBodyIsNeverPublished(t *testing.T) {
 			item.SetContent(strings.Repeat("x", 20_000))
 			r.site.Write("index.html", "the rest is published")
 			stop := r.drive.Fail(bodies.For(item), c.fault)
-			r.run().wantReason(result.TransferFailed).wantMessage(file).wantChanges(changes{updated: 1})
+			r.run().wantReason(result.TransferFailed).wantMessage(file).wantChanges(changes{updated: 1}).wantStale(1)
 			r.wantFile(file, oldCopy)
 			r.wantFile("index.html", "the rest is published")
 
