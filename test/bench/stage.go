@@ -14,10 +14,12 @@ import (
 	"github.com/drivesync-io/drivesync/test/fakedrive"
 )
 
-// A run is repeated up to maxRounds times, while the runs have taken less than enough.
+// A run is repeated up to maxRounds times, while the runs have taken less than
+// enough. A first sync is bound by pacing and varies little, so only it may have
+// fewer than minRounds.
 const (
-	maxRounds = 5
-	enough    = 8 * time.Second
+	minRounds, maxRounds = 3, 5
+	enough               = 8 * time.Second
 )
 
 // stage is a stand-in Drive that holds one tree, and the mirrors of it.
@@ -58,7 +60,7 @@ func (s *stage) close() {
 func (s *stage) measure(ctx context.Context, r row, c contender) (figures, error) {
 	var runs []figures
 	var spent cost
-	for len(runs) < maxRounds && spent.Time < enough {
+	for len(runs) < maxRounds && (spent.Time < enough || !r.first && len(runs) < minRounds) {
 		if err := s.prepare(ctx, r, c); err != nil {
 			return figures{}, err
 		}
