@@ -14,7 +14,7 @@ import (
 //
 //	files/         the old versions, under their paths
 //	journal.jsonl  what the run did; a bin without it cannot be undone
-//	undone/        what an undo of the run displaced
+//	undone/        made by an undo of the run, for what it displaces
 type bin struct {
 	number int
 	time   time.Time
