@@ -50,6 +50,11 @@ linters:
             - {pkg: k8s.io, desc: the sync command knows nothing of Kubernetes}
             - {pkg: sigs.k8s.io, desc: the sync command knows nothing of Kubernetes}
             - {pkg: github.com/drivesync-io/drivesync/api, desc: the sync command knows nothing of Kubernetes}
+            - {pkg: github.com/drivesync-io/drivesync/internal/controller, desc: the two halves share only settings and result}
+            - {pkg: github.com/drivesync-io/drivesync/internal/health, desc: the two halves share only settings and result}
+            - {pkg: github.com/drivesync-io/drivesync/internal/metrics, desc: the two halves share only settings and result}
+            - {pkg: github.com/drivesync-io/drivesync/internal/plugin, desc: the two halves share only settings and result}
+            - {pkg: github.com/drivesync-io/drivesync/internal/workload, desc: the two halves share only settings and result}
         operator:
           files:
             - "**/api/**"
@@ -59,10 +64,14 @@ linters:
             - {pkg: github.com/rclone/rclone, desc: only the sync command transfers files}
             - {pkg: google.golang.org/api, desc: only the sync command talks to Google}
             - {pkg: github.com/drivesync-io/drivesync/internal/credentials, desc: the two halves share only settings and result}
+            - {pkg: github.com/drivesync-io/drivesync/internal/login, desc: the two halves share only settings and result}
             - {pkg: github.com/drivesync-io/drivesync/internal/mirror, desc: the two halves share only settings and result}
+            - {pkg: github.com/drivesync-io/drivesync/internal/notify, desc: the two halves share only settings and result}
             - {pkg: github.com/drivesync-io/drivesync/internal/plan, desc: the two halves share only settings and result}
+            - {pkg: github.com/drivesync-io/drivesync/internal/report, desc: the two halves share only settings and result}
             - {pkg: github.com/drivesync-io/drivesync/internal/source, desc: the two halves share only settings and result}
             - {pkg: github.com/drivesync-io/drivesync/internal/transfer, desc: the two halves share only settings and result}
+            - {pkg: github.com/drivesync-io/drivesync/internal/tree, desc: the two halves share only settings and result}
             - {pkg: github.com/drivesync-io/drivesync/internal/volume, desc: the two halves share only settings and result}
         pure:
           files: ["**/internal/{health,plan,workload}/*.go"]
