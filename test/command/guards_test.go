@@ -57,6 +57,23 @@ func TestRequiredFileThatCannotBeDownloaded(t *testing.T) {
 	}
 }
 
+func TestRequiredFileIsTriedInTheFirstBatch(t *testing.T) {
+	r := newRig(t)
+	r.fill("a", 1000)
+	r.drive.Fail(fetches.For(r.site.At("index.html")), fakedrive.Error(403, string(fakedrive.Abusive)))
+	r.refuse(result.RequiredFileMissing, "--require=index.html")
+}
+
+func TestDeletesDoNotEmptyTheMirrorWhileDownloadsFail(t *testing.T) {
+	r := newRig(t)
+	r.sync()
+	r.site.At("index.html").Trash()
+	stop := r.drive.Fail(bodies.For(r.site.Write("home.html", "its successor")), fakedrive.Corrupt())
+	r.refuse(result.TransferFailed)
+	stop()
+	r.sync()
+}
+
 func TestDeleteLimitHoldsUntilApproved(t *testing.T) {
 	r := newRig(t)
 	old := r.fill("old", 100)

@@ -54,6 +54,16 @@ func TestRootSubdirectoryOfAnotherUser(t *testing.T) {
 	r.refuse(result.DestinationNotWritable).wantMessage("1234").wantFetches(0)
 }
 
+func TestRootUnreadableSubdirectoryIsNotTakenForEmpty(t *testing.T) {
+	r := newRig(t)
+	r.runAsPod()
+	r.fill("a", 1)
+	r.sync()
+	r.must(os.Chmod(r.path("a"), 0))
+	r.site.At("a/0.txt").Trash()
+	r.refuse(result.DestinationNotWritable).wantMessage("0000")
+}
+
 func TestRootReadOnlyVolume(t *testing.T) {
 	r := newRig(t)
 	r.mountTmpfs("size=1m")
