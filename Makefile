@@ -9,6 +9,8 @@ FUZZTIME ?= 20s
 # One set of build flags everywhere, so that all targets but dist share Go's build cache.
 export CGO_ENABLED := 0
 export PATH := $(CURDIR)/.cache/tools/bin:$(PATH)
+# A shared cache holds other checkouts' paths, and fails the lint once they are gone.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/golangci-lint
 TAGS = $(shell grep -rhE '^//go:build [a-z0-9]+$$' test | cut -d' ' -f2 | grep -vE '^(linux|unix|darwin|windows|ignore)$$' | sort -u | paste -sd, -)
 INSTALL := @hack/install-tools.sh
 LAB := go run ./test/lab/cmd/lab
