@@ -36,7 +36,7 @@ type savedRecord struct {
 // LoadTree returns the saved tree, or nil if there is none to use.
 func (v *Volume) LoadTree() *tree.Tree {
 	t := tree.New("")
-	err := v.readCache(treeFile, treeFormat, func(decoder *gob.Decoder) error {
+	err := v.readCache(treeFile, treeFormat, func(decoder *gob.Decoder, _ int64) error {
 		if err := decoder.Decode(t); err != nil {
 			return err
 		}
@@ -73,12 +73,12 @@ func (v *Volume) SaveTree(t *tree.Tree) error {
 // LoadLedger returns what is known of the files, and whether the ledger needs
 // saving because a run ended without doing so.
 func (v *Volume) LoadLedger() (ledger tree.Ledger, unsaved bool) {
-	ledger = make(tree.Ledger, min(v.sizeOf(ledgerFile)/usualRecordSize, tree.MaxItems))
-	err := v.readCache(ledgerFile, ledgerFormat, func(decoder *gob.Decoder) error {
+	err := v.readCache(ledgerFile, ledgerFormat, func(decoder *gob.Decoder, size int64) error {
+		ledger = make(tree.Ledger, min(size/usualRecordSize, tree.MaxItems))
 		return decodeAll(decoder, func(saved savedRecord) { ledger[string(saved.Path)] = saved.Record })
 	})
 	if err != nil {
-		clear(ledger)
+		ledger = tree.Ledger{}
 	}
 	pending, _ := readLines[savedRecord](v, pendingFile)
 	for _, saved := range pending {
@@ -123,7 +123,7 @@ func (v *Volume) writeCache(path, format string, encode func(*gob.Encoder) error
 
 var errUnusableCache = errors.New("the cache is damaged, or from another release")
 
-func (v *Volume) readCache(path, format string, decode func(*gob.Decoder) error) error {
+func (v *Volume) readCache(path, format string, decode func(decoder *gob.Decoder, size int64) error) error {
 	file, err := v.open(path)
 	if err != nil {
 		return err
@@ -143,7 +143,7 @@ func (v *Volume) readCache(path, format string, decode func(*gob.Decoder) error)
 	if first, _ := body.ReadString('\n'); first != format {
 		return errUnusableCache
 	}
-	return decode(gob.NewDecoder(body))
+	return decode(gob.NewDecoder(body), size)
 }
 
 func decodeAll[T any](decoder *gob.Decoder, take func(T)) error {

@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -74,15 +73,6 @@ func (v *Volume) open(path string) (*os.File, error) {
 		return nil, fs.ErrNotExist
 	}
 	return v.root.Open(path)
-}
-
-// sizeOf is zero for a file that cannot be found.
-func (v *Volume) sizeOf(path string) int64 {
-	info, err := os.Lstat(filepath.Join(v.dir, path))
-	if err != nil {
-		return 0
-	}
-	return info.Size()
 }
 
 func (v *Volume) startsWith(path, opening string) bool {
